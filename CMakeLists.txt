@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(fedq VERSION 0.1.0 DESCRIPTION "The exact reference for federated Q-learning" LANGUAGES CXX)
+
+option(FEDQ_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(FEDQ_STRICT "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(lib/dependencies.cmake)
+
+# Flags for our own targets. None of them reaches a consumer.
+function(fedq_own_target target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    $<$<BOOL:${FEDQ_STRICT}>:-Werror>
+    -ffp-contract=off -fno-math-errno)  # fused multiply-adds would make a seed's path depend on the processor
+  if(NOT target STREQUAL "fedq")
+    target_precompile_headers(${target} REUSE_FROM fedq)
+  endif()
+endfunction()
+
+add_subdirectory(lib)

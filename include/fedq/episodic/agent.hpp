@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fedq/sampling/counts.hpp"
+
+namespace fedq {
+
+/// What an agent sends about one cell that it visited.
+template <Scalar Number>
+struct Report {
+  int cell = 0;
+  Count visits = 0;     // n^{m,k}
+  Number reward{};      // r
+  Number value_sum{};   // v^{m,k}
+  Number square_sum{};  // n^{m,k} mu^{m,k}, for Bernstein
+};
+
+/// Algorithms 2 and 4, from line 6 on; the sampler has played the episodes. One object serves each agent in turn.
+template <Scalar Number>
+class Agent {
+ public:
+  Agent(const Tables<Number>& mdp, bool sends_squares)
+      : mdp_(&mdp), sends_squares_(sends_squares), position_(mdp.shape.cells()), reports_(mdp.shape.cells()) {}
+
+  /// The result lasts until the next call.
+  std::span<const Report<Number>> report(std::span<const Move> moves, const Policy& policy,
+                                         const std::vector<Number>& values) {
+    int used = 0;
+    for (const auto& [cell, next, count] : moves) {
+      int& position = position_[cell];
+      if (position >= used || reports_[position].cell != cell) {
+        position = used++;
+        reports_[position] = {.cell = cell, .reward = mdp_->reward(mdp_->shape.triple(cell, policy[cell]))};
+      }
+      Report<Number>& report = reports_[position];
+      const Number sum = Number(count) * values[next];
+      report.visits += count;
+      report.value_sum += sum;
+      if (sends_squares_) report.square_sum += sum * values[next];
+    }
+    return std::span(reports_).first(used);
+  }
+
+ private:
+  const Tables<Number>* mdp_;  // for its rewards only
+  bool sends_squares_;
+  std::vector<int> position_;
+  std::vector<Report<Number>> reports_;
+};
+
+}  // namespace fedq

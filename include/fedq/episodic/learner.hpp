@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "fedq/episodic/server.hpp"
+
+namespace fedq {
+
+/// The agents and the server together: counts go in, tables come out. To replay a round in any number type, call
+/// `server.follow(policy)` and then `learn(counts)`.
+template <Scalar Number>
+class Learner {
+ public:
+  Learner(const EpisodicMdp& mdp, const Parameters& parameters)
+      : server(parameters),
+        rewards_(std::make_shared<const Tables<Number>>(
+            convert<Number>({mdp.shape, {}, mdp.rewards, {}}, from_rational<Number>))),
+        agent_(*rewards_, needs_variance(parameters)) {}
+
+  /// One report to the server, which the caller must then close.
+  void report(std::span<const Move> moves) { server.absorb(agent_.report(moves, server.policy(), server.values())); }
+
+  void learn(const Counts& counts) {
+    for (const Moves& moves : counts) report(moves);
+    server.close_round();
+  }
+
+  Server<Number> server;
+
+ private:
+  std::shared_ptr<const Tables<Number>> rewards_;
+  Agent<Number> agent_;
+};
+
+}  // namespace fedq

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "fedq/mdp/model.hpp"
+
+namespace fedq {
+
+/// (P v)(s, a) for a table of values in which the next step starts at `offset`.
+template <Scalar Number>
+Number expectation(const Law<Number>& law, const std::vector<Number>& values, int offset = 0) {
+  Number sum{};
+  for (const auto& [state, probability] : law) sum += probability * values[offset + state];
+  return sum;
+}
+
+/// Recomputes V^pi by (3) at the first `steps` steps. `values` has a last row of zeros for step H + 1.
+template <Scalar Number>
+void update_policy_values(const Tables<Number>& mdp, const Policy& policy, int steps, std::vector<Number>& values) {
+  const Shape shape = mdp.shape;
+  for (int step = steps - 1; step >= 0; --step) {
+    const int next_step = shape.cell(step + 1, 0);
+    for (int cell = shape.cell(step, 0); cell < next_step; ++cell) {
+      const int triple = shape.triple(cell, policy[cell]);
+      values[cell] = mdp.reward(triple);
+      if (step + 1 < shape.horizon) values[cell] += expectation(mdp.next(triple), values, next_step);
+    }
+  }
+}
+
+/// V^pi by cell, with a last row of zeros.
+template <Scalar Number>
+std::vector<Number> policy_values(const Tables<Number>& mdp, const Policy& policy) {
+  std::vector<Number> values(mdp.shape.cells() + mdp.shape.states);
+  update_policy_values(mdp, policy, mdp.shape.horizon, values);
+  return values;
+}
+
+/// P(s_h = s | pi) by cell, under the start law.
+template <Scalar Number>
+std::vector<Number> occupancy(const Tables<Number>& mdp, const Policy& policy) {
+  const Shape shape = mdp.shape;
+  std::vector<Number> reach(shape.cells());
+  for (const auto& [state, probability] : mdp.initial) reach[state] = probability;
+  for (int step = 1; step < shape.horizon; ++step) {
+    const int first = shape.cell(step, 0);
+    for (int cell = first - shape.states; cell < first; ++cell) {
+      for (const auto& [state, probability] : mdp.next(shape.triple(cell, policy[cell]))) {
+        reach[first + state] += reach[cell] * probability;
+      }
+    }
+  }
+  return reach;
+}
+
+}  // namespace fedq

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <istream>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fedq/mdp/model.hpp"
+
+namespace fedq {
+
+/// Overrides for what a file or a family says.
+struct ModelOptions {
+  std::optional<int> horizon;
+  std::optional<Rational> discount;
+  std::optional<int> initial;
+  bool rescale_rewards = false;
+};
+
+struct LoadedMdp {
+  Mdp mdp;
+  std::vector<std::string> notes;  // each thing that was assumed or adjusted
+};
+
+/// Reads a fedq-mdp/1 model or a Gymnasium table. Messages call the text `name`.
+LoadedMdp parse_mdp(std::string_view text, std::string_view name, const ModelOptions& options = {});
+
+/// Takes a path, "-" for `standard_input`, or a family such as "random:H=5,S=3,A=2,seed=1".
+LoadedMdp load_mdp(const std::string& source, const ModelOptions& options, std::istream& standard_input);
+LoadedMdp load_mdp(const std::string& source, const ModelOptions& options = {});
+
+/// Refuses a model of the other kind, and says how to get this one.
+EpisodicMdp episodic(Mdp mdp);
+DiscountedMdp discounted(Mdp mdp);
+
+/// One line of fedq-mdp/1 that reads back as the same model.
+std::string to_json(const Mdp& mdp);
+
+}  // namespace fedq

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "fedq/number/scalar.hpp"
+
+namespace fedq {
+
+/// H, S and A, and the flat indices that all tables use: a cell is a (step, state), a triple a (step, state, action).
+struct Shape {
+  int horizon = 1;
+  int states = 1;
+  int actions = 1;
+
+  [[nodiscard]] int cells() const { return horizon * states; }
+  [[nodiscard]] int pairs() const { return states * actions; }
+  [[nodiscard]] int triples() const { return cells() * actions; }
+  [[nodiscard]] int cell(int step, int state) const { return step * states + state; }
+  [[nodiscard]] int triple(int cell, int action) const { return cell * actions + action; }
+  bool operator==(const Shape&) const = default;
+};
+
+/// Refuses sizes past the limits.
+Shape checked_shape(Count horizon, Count states, Count actions);
+
+/// "step 1, state 0" and "step 1, state 0, action 2".
+std::string describe_cell(const Shape& shape, int cell);
+std::string describe_triple(const Shape& shape, int triple);
+
+/// The action to play in each cell.
+using Policy = std::vector<int>;
+
+template <Scalar Number>
+struct Outcome {
+  int state = 0;
+  Number probability;
+  bool operator==(const Outcome&) const = default;
+};
+
+/// A distribution over states: those of positive probability, in increasing order.
+template <Scalar Number>
+using Law = std::vector<Outcome<Number>>;
+
+/// Rewards and transitions each hold either one entry per triple or, if stationary, one per (state, action).
+template <Scalar Number>
+struct Tables {
+  Shape shape;
+  Law<Number> initial;
+  std::vector<Number> rewards;
+  std::vector<Law<Number>> transitions;
+
+  [[nodiscard]] const Number& reward(int triple) const { return entry(rewards, triple); }
+  [[nodiscard]] const Law<Number>& next(int triple) const { return entry(transitions, triple); }
+  bool operator==(const Tables&) const = default;
+
+ private:
+  static const auto& entry(const std::ranges::sized_range auto& table, int triple) {
+    const auto size = static_cast<int>(table.size());
+    return table[triple < size ? triple : triple % size];
+  }
+};
+
+struct EpisodicMdp : Tables<Rational> {};
+
+/// Its shape has one step.
+struct DiscountedMdp : Tables<Rational> {
+  Rational discount;
+};
+
+using Mdp = std::variant<EpisodicMdp, DiscountedMdp>;
+
+const Tables<Rational>& tables_of(const Mdp& mdp);
+
+/// Refuses tables of the wrong size, laws that are none, and a discount outside [0, 1).
+void validate(const Tables<Rational>& mdp);
+void validate(const DiscountedMdp& mdp);
+
+/// Refuses a reward outside [0, 1], which the episodic learners assume.
+void require_unit_rewards(const EpisodicMdp& mdp);
+
+/// Maps the least reward to 0 and the greatest to 1. Rewards that are all equal become 0.
+void rescale_rewards(Tables<Rational>& mdp);
+
+Law<Rational> uniform_law(int states);
+
+/// Sorts the outcomes, adds up repeated states and drops those of probability 0.
+Law<Rational> merged(Law<Rational> outcomes);
+
+/// The same model with each number put through `change`.
+template <Scalar Number, std::invocable<const Rational&> Change>
+Tables<Number> convert(const Tables<Rational>& mdp, Change change) {
+  const auto convert_law = [&](const Law<Rational>& law) {
+    Law<Number> result;
+    result.reserve(law.size());
+    for (const auto& [state, probability] : law) result.push_back({state, change(probability)});
+    return result;
+  };
+  Tables<Number> result{mdp.shape, convert_law(mdp.initial), {}, {}};
+  for (const Rational& reward : mdp.rewards) result.rewards.push_back(change(reward));
+  for (const Law<Rational>& law : mdp.transitions) result.transitions.push_back(convert_law(law));
+  return result;
+}
+
+}  // namespace fedq

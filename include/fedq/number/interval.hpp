@@ -1,0 +1,25 @@
+#pragma once
+
+#include <boost/multiprecision/mpfi.hpp>
+
+#include "fedq/number/rational.hpp"
+
+namespace fedq {
+
+/// A 50-digit enclosure. Its own comparison operators take overlap for equality, so compare through Real.
+using Interval =
+    boost::multiprecision::number<boost::multiprecision::mpfi_float_backend<50>, boost::multiprecision::et_off>;
+
+Interval enclose(const Rational& x);
+Interval enclose(const Rational& low, const Rational& high);
+Rational lower_end(const Interval& x);
+Rational upper_end(const Interval& x);
+bool is_bounded(const Interval& x);
+
+/// The midpoint.
+double to_double(const Interval& x);
+
+Interval lesser(const Interval& a, const Interval& b);
+Interval greater(const Interval& a, const Interval& b);
+
+}  // namespace fedq

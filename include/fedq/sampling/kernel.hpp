@@ -1,0 +1,75 @@
+#pragma once
+
+#include <concepts>
+#include <vector>
+
+#include "fedq/mdp/model.hpp"
+#include "fedq/sampling/variates.hpp"
+
+namespace fedq {
+
+/// A model's rows, prepared for drawing. Only states of positive probability can come out.
+class Kernel {
+ public:
+  struct Row {
+    int first = 0;
+    int width = 0;
+  };
+
+  explicit Kernel(const Tables<Rational>& mdp);
+
+  [[nodiscard]] const Tables<double>& model() const { return model_; }
+  [[nodiscard]] Row start() const { return start_; }
+  [[nodiscard]] Row row(int triple) const { return rows_[triple]; }
+
+  /// One state, by the alias method. Probabilities are right to 2^-64 times the width of the row.
+  int draw(Row row, Random& random) const { return columns_[row.first + draw_index(row, random)].state; }
+
+  /// A multinomial: calls `take(state, count)` for each state that comes up in `draws` draws.
+  void draw_many(Row row, Count draws, Random& random, std::invocable<int, Count> auto take) const {
+    const Column* columns = &columns_[row.first];
+    if (draws * 4 <= row.width) {
+      for (; draws > 0; --draws) take(draw(row, random), 1);
+    } else if (draws < draws_per_binomial * (row.width - 1) && row.width <= widest_tally) {
+      std::array<int, widest_tally> tally;  // NOLINT(*-member-init): only the row's width is cleared
+      std::fill_n(tally.begin(), row.width, 0);
+      for (; draws > 0; --draws) ++tally[draw_index(row, random)];
+      for (int j = 0; j < row.width; ++j) {
+        if (tally[j] > 0) take(columns[j].state, tally[j]);
+      }
+    } else {
+      for (int j = 0; draws > 0; ++j) {
+        const Count hits = j + 1 == row.width ? draws : coins_[row.first + j].heads(draws, random);
+        if (hits > 0) take(columns[j].state, hits);
+        draws -= hits;
+      }
+    }
+  }
+
+ private:
+  static constexpr Count draws_per_binomial = 24;
+  static constexpr int widest_tally = 1024;
+
+  struct Column {
+    std::uint64_t cut = 0;
+    int alias = 0;
+    int state = 0;
+  };
+
+  int draw_index(Row row, Random& random) const {
+    const auto [whole, fraction] = random.point(row.width);
+    const auto own = static_cast<int>(whole);
+    const Column& column = columns_[row.first + own];
+    return own ^ ((own ^ column.alias) & -static_cast<int>(fraction >= column.cut));  // no branch to mispredict
+  }
+
+  Row add_row(const Law<Rational>& law);
+
+  Tables<double> model_;
+  std::vector<Column> columns_;
+  std::vector<Coin> coins_;  // P(this state | not an earlier one), from exact fractions
+  Row start_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace fedq

@@ -1,0 +1,132 @@
+#include "fedq/episodic/server.hpp"
+
+#include "fedq/episodic/learning_rate.hpp"
+#include "fedq/episodic/trigger.hpp"
+
+namespace fedq {
+
+template <Scalar Number>
+Number Entry<Number>::variance() const {
+  const auto n = Number(visits);
+  const Number first_moment = value_sum / n;
+  return greater(square_sum / n - first_moment * first_moment, Number{});  // rounding can go below 0
+}
+
+// Line 2. Any first policy is allowed; ours plays action 0.
+template <Scalar Number>
+Server<Number>::Server(const Parameters& parameters)
+    : fixed_(std::make_shared<const Fixed>(Fixed{parameters, make_bonus<Number>(parameters)})),
+      shape_(parameters.shape),
+      i0_(parameters.i0()),
+      keeps_variance_(needs_variance(parameters)),
+      horizon_(Count{shape_.horizon}),
+      entries_(shape_.triples(), {.q = horizon_, .mean = horizon_}),
+      values_(shape_.cells(), horizon_),
+      policy_(shape_.cells()),
+      limits_(shape_.cells()),
+      pool_(shape_.cells()),
+      pool_position_(shape_.cells(), -1) {
+  values_.resize(shape_.cells() + shape_.states);
+  for (int cell = 0; cell < shape_.cells(); ++cell) set_action(cell, 0);
+}
+
+// (11), (12), (18) and (19) without their bonuses, which add up to beta_N however the visits are grouped.
+template <Scalar Number>
+inline void Server<Number>::average_in(Entry<Number>& entry, Count earlier_visits, const Report<Number>& report) const {
+  const Number target = report.reward + (report.visits == 1 ? report.value_sum : report.value_sum / Number(report.visits));
+  entry.mean = blend(shape_.horizon, earlier_visits, earlier_visits + report.visits, entry.mean, target);
+}
+
+template <Scalar Number>
+void Server<Number>::absorb(std::span<const Report<Number>> reports) {
+  if (!std::exchange(round_is_open_, true)) pooled_cells_ = 0;
+  for (const Report<Number>& report : reports) {
+    Entry<Number>& entry = played(report.cell);
+    int& position = pool_position_[report.cell];
+    const bool case_1 = entry.visits < i0_;  // one agent's visit at a time
+    if (case_1) average_in(entry, entry.visits + (position < 0 ? 0 : pool_[position].visits), report);
+    if (position < 0) {
+      position = pooled_cells_++;
+      pool_[position] = report;
+    } else {  // line 7
+      pool_[position].visits += report.visits;
+      pool_[position].value_sum += report.value_sum;
+      pool_[position].square_sum += report.square_sum;
+    }
+  }
+}
+
+template <Scalar Number>
+void Server<Number>::close_round() {
+  if (!std::exchange(round_is_open_, false)) pooled_cells_ = 0;
+  for (const Report<Number>& pool : pooled()) {
+    Entry<Number>& entry = played(pool.cell);
+    const Count old_visits = std::exchange(entry.visits, entry.visits + pool.visits);
+    if (old_visits >= i0_) average_in(entry, old_visits, pool);  // Case 2: all visits at once
+    Number variance{};
+    if (keeps_variance_) {  // (15)
+      entry.square_sum += pool.square_sum;
+      entry.value_sum += pool.value_sum;
+      variance = entry.variance();
+    }
+    entry.bonus = fixed_->bonus({pool.cell, old_visits, entry.visits, entry.bonus, variance});
+    entry.q = entry.mean + entry.bonus;
+    values_[pool.cell] = capped_value(pool.cell);
+    set_action(pool.cell, policy_[pool.cell]);
+    pool_position_[pool.cell] = -1;
+  }
+}
+
+// V is capped at H; Q is not.
+template <Scalar Number>
+inline Number Server<Number>::capped_value(int cell) const {
+  const Entry<Number>* row = &entries_[shape_.triple(cell, 0)];
+  Number best = row[0].q;
+  for (int action = 1; action < shape_.actions; ++action) best = greater(best, row[action].q);
+  return lesser(horizon_, best);
+}
+
+template <Scalar Number>
+int Server<Number>::choose_greedy()
+  requires Ordered<Number>
+{
+  int last_changed = -1;
+  for (const Report<Number>& pool : pooled()) {
+    const auto row = std::span(entries_).subspan(shape_.triple(pool.cell, 0), shape_.actions);
+    const auto best = static_cast<int>(std::ranges::max_element(row, {}, &Entry<Number>::q) - row.begin());
+    if (best == policy_[pool.cell]) continue;
+    set_action(pool.cell, best);
+    last_changed = std::max(last_changed, pool.cell);
+  }
+  return last_changed < 0 ? 0 : last_changed / shape_.states + 1;
+}
+
+template <Scalar Number>
+void Server<Number>::follow(const Policy& policy) {
+  for (int cell = 0; cell < shape_.cells(); ++cell) {
+    if (policy[cell] != policy_[cell]) set_action(cell, policy[cell]);
+  }
+}
+
+template <Scalar Number>
+inline void Server<Number>::set_action(int cell, int action) {
+  policy_[cell] = action;
+  limits_[cell] = threshold(fixed_->parameters, cell, played(cell).visits);
+}
+
+template <Scalar Number>
+void Server<Number>::overwrite_q(int triple, const Number& q) {
+  entries_[triple].q = q;
+  entries_[triple].mean = q - entries_[triple].bonus;
+}
+
+template struct Entry<double>;
+template struct Entry<Rational>;
+template struct Entry<Interval>;
+template struct Entry<Bracket>;
+template class Server<double>;
+template class Server<Rational>;
+template class Server<Interval>;
+template class Server<Bracket>;
+
+}  // namespace fedq

@@ -1,0 +1,126 @@
+#include "fedq/mdp/file.hpp"
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "fedq/number/text.hpp"
+#include "json_writer.hpp"
+#include "reader.hpp"
+
+namespace fedq {
+namespace {
+
+LoadedMdp named(std::string_view name, std::invocable auto load) {
+  try {
+    return load();
+  } catch (const InputError& error) {
+    refuse("{}: {}", name, error.what());
+  }
+}
+
+void append_law(std::string& out, const Law<Rational>& law, int states) {
+  const bool dense = std::ssize(law) == states;
+  out += dense ? '[' : '{';
+  for (const auto& [state, probability] : law) {
+    if (!dense) out += fmt::format("\"{}\":", state);
+    json::append(out, probability);
+    out += ',';
+  }
+  out.back() = dense ? ']' : '}';
+}
+
+}  // namespace
+
+LoadedMdp finish(Draft draft, const ModelOptions& options) {
+  Tables<Rational>& tables = draft.tables;
+  if (options.horizon && options.discount) refuse("give one of --horizon and --discount, not both");
+  if (options.horizon || options.discount) {
+    draft.horizon = options.horizon;
+    draft.discount = options.discount;
+  }
+  if (!draft.horizon && !draft.discount) refuse("the model has no horizon; give --horizon H or --discount G");
+  if (draft.has_step_axis && draft.horizon != tables.shape.horizon) {
+    refuse("the model has a table for each of {0} steps, so its horizon can only be {0}", tables.shape.horizon);
+  }
+  tables.shape = checked_shape(draft.horizon.value_or(1), tables.shape.states, tables.shape.actions);
+  if (options.initial) {
+    if (*options.initial < 0 || *options.initial >= tables.shape.states) {
+      refuse("--initial {} is not one of the states 0 to {}", *options.initial, tables.shape.states - 1);
+    }
+    tables.initial = {{*options.initial, 1}};
+  }
+  if (options.rescale_rewards) rescale_rewards(tables);
+  if (!draft.discount) return {EpisodicMdp{std::move(tables)}, std::move(draft.notes)};
+  DiscountedMdp mdp{std::move(tables), *draft.discount};
+  validate(mdp);
+  return {std::move(mdp), std::move(draft.notes)};
+}
+
+std::ifstream open_input(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) refuse("{}: cannot be opened: {}", path, std::strerror(errno));
+  return file;
+}
+
+LoadedMdp parse_mdp(std::string_view text, std::string_view name, const ModelOptions& options) {
+  json::Document document;
+  const json::Value root = document.parse(text, name).object();
+  Draft draft = root.find("0") ? read_gymnasium_table(root, options) : read_fedq_model(root);
+  return named(name, [&] { return finish(std::move(draft), options); });
+}
+
+LoadedMdp load_mdp(const std::string& source, const ModelOptions& options, std::istream& standard_input) {
+  const auto read = [&](std::istream&& stream, std::string_view name) {
+    std::string text;
+    json::read_text(stream, name, std::nullopt, text);
+    return parse_mdp(text, name, options);
+  };
+  if (source == "-") return read(std::istream(standard_input.rdbuf()), "standard input");
+  std::error_code ignored;
+  if (std::filesystem::exists(source, ignored)) return read(open_input(source), source);
+  return named(source, [&] {
+    auto draft = read_family(source, options);
+    if (!draft) refuse("no such file, and not one of the families random, gap, riverswim, grid and forest");
+    return finish(std::move(*draft), options);
+  });
+}
+
+LoadedMdp load_mdp(const std::string& source, const ModelOptions& options) {
+  return load_mdp(source, options, std::cin);
+}
+
+EpisodicMdp episodic(Mdp mdp) {
+  if (mdp.index() != 0) refuse("this needs an episodic model, but the model is discounted; give --horizon H");
+  return std::get<EpisodicMdp>(std::move(mdp));
+}
+
+DiscountedMdp discounted(Mdp mdp) {
+  if (mdp.index() != 1) refuse("this needs a discounted model, but the model is episodic; give --discount G");
+  return std::get<DiscountedMdp>(std::move(mdp));
+}
+
+std::string to_json(const Mdp& mdp) {
+  const Tables<Rational>& tables = tables_of(mdp);
+  const Shape shape = tables.shape;
+  const std::array sizes{shape.horizon, shape.states, shape.actions};
+  const auto axes = [&](std::size_t entries) { return std::span(sizes).last(std::cmp_equal(entries, shape.pairs()) ? 2 : 3); };
+  std::string out = R"({"format":"fedq-mdp/1",)";
+  if (const auto* with_discount = std::get_if<DiscountedMdp>(&mdp)) {
+    out += R"("discount":)";
+    json::append(out, with_discount->discount);
+  } else {
+    out += fmt::format(R"("horizon":{})", shape.horizon);
+  }
+  out += R"(,"initial":)";
+  append_law(out, tables.initial, shape.states);
+  out += R"(,"rewards":)";
+  json::append_table(out, axes(tables.rewards.size()), [&](int i) { json::append(out, tables.rewards[i]); });
+  out += R"(,"transitions":)";
+  json::append_table(out, axes(tables.transitions.size()),
+                     [&](int i) { append_law(out, tables.transitions[i], shape.states); });
+  return out + '}';
+}
+
+}  // namespace fedq

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <concepts>
+#include <span>
+#include <string>
+
+#include "fedq/number/text.hpp"
+
+namespace fedq::json {
+
+/// Appends nested lists of the given sizes. `entry(i)` appends the i-th innermost entry.
+void append_table(std::string& out, std::span<const int> sizes, std::invocable<int> auto entry, int first = 0) {
+  if (sizes.empty()) return entry(first);
+  out += '[';
+  for (int i = 0; i < sizes.front(); ++i) {
+    if (i > 0) out += ',';
+    append_table(out, sizes.subspan(1), entry, first * sizes.front() + i);
+  }
+  out += ']';
+}
+
+/// An exact value is a string.
+inline void append(std::string& out, const Rational& x) {
+  out += '"';
+  out += to_text(x);
+  out += '"';
+}
+
+}  // namespace fedq::json

@@ -1,0 +1,101 @@
+#include "fedq/mdp/model.hpp"
+
+#include <algorithm>
+
+#include "fedq/number/error.hpp"
+#include "fedq/number/text.hpp"
+
+namespace fedq {
+namespace {
+
+bool is_law(const Law<Rational>& law, int states) {
+  Rational total;
+  int last = -1;
+  for (const auto& [state, probability] : law) {
+    if (state <= last || state >= states || probability <= 0) return false;
+    last = state;
+    total += probability;
+  }
+  return total == 1;
+}
+
+}  // namespace
+
+Shape checked_shape(Count horizon, Count states, Count actions) {
+  if (std::min({horizon, states, actions}) < 1) refuse("a model needs at least one step, one state and one action");
+  if (horizon > limits::horizon) refuse("the horizon {} is past the limit of {}", horizon, limits::horizon);
+  if (Integer(horizon) * states * actions > limits::triples) {
+    refuse("{} steps, {} states and {} actions are past the limit of {} table entries", horizon, states, actions,
+           limits::triples);
+  }
+  return {static_cast<int>(horizon), static_cast<int>(states), static_cast<int>(actions)};
+}
+
+std::string describe_cell(const Shape& shape, int cell) {
+  return fmt::format("step {}, state {}", cell / shape.states, cell % shape.states);
+}
+
+std::string describe_triple(const Shape& shape, int triple) {
+  return fmt::format("{}, action {}", describe_cell(shape, triple / shape.actions), triple % shape.actions);
+}
+
+const Tables<Rational>& tables_of(const Mdp& mdp) {
+  return std::visit([](const Tables<Rational>& tables) -> const Tables<Rational>& { return tables; }, mdp);
+}
+
+void validate(const Tables<Rational>& mdp) {
+  const Shape shape = checked_shape(mdp.shape.horizon, mdp.shape.states, mdp.shape.actions);
+  for (const auto size : {std::ssize(mdp.rewards), std::ssize(mdp.transitions)}) {
+    if (size != shape.pairs() && size != shape.triples()) {
+      refuse("a table has {} entries, not {} or, with a step axis, {}", size, shape.pairs(), shape.triples());
+    }
+  }
+  constexpr std::string_view rule = "must list states in increasing order, with positive probabilities that sum to 1";
+  if (!is_law(mdp.initial, shape.states)) refuse("the start law {}", rule);
+  for (int triple = 0; triple < std::ssize(mdp.transitions); ++triple) {
+    if (!is_law(mdp.next(triple), shape.states)) refuse("the row of {} {}", describe_triple(shape, triple), rule);
+  }
+}
+
+void validate(const DiscountedMdp& mdp) {
+  if (mdp.discount < 0 || mdp.discount >= 1) refuse("the discount {} is not in [0, 1)", to_text(mdp.discount));
+  if (mdp.shape.horizon != 1) refuse("a discounted model has no step axis");
+  validate(static_cast<const Tables<Rational>&>(mdp));
+}
+
+void require_unit_rewards(const EpisodicMdp& mdp) {
+  for (int triple = 0; triple < std::ssize(mdp.rewards); ++triple) {
+    if (mdp.reward(triple) < 0 || mdp.reward(triple) > 1) {
+      refuse("the reward {} at {} is outside [0, 1], which the learners need; --rescale-rewards maps a model there",
+             to_text(mdp.reward(triple)), describe_triple(mdp.shape, triple));
+    }
+  }
+}
+
+void rescale_rewards(Tables<Rational>& mdp) {
+  const auto [least, most] = std::ranges::minmax(mdp.rewards);
+  for (Rational& reward : mdp.rewards) reward = least == most ? Rational(0) : (reward - least) / (most - least);
+}
+
+Law<Rational> uniform_law(int states) {
+  Law<Rational> law;
+  for (int state = 0; state < states; ++state) law.push_back({state, fraction(1, states)});
+  return law;
+}
+
+Law<Rational> merged(Law<Rational> outcomes) {
+  std::ranges::sort(outcomes, {}, &Outcome<Rational>::state);
+  Law<Rational> law;
+  law.reserve(outcomes.size());
+  for (auto& outcome : outcomes) {
+    if (outcome.probability.is_zero()) continue;
+    if (!law.empty() && law.back().state == outcome.state) {
+      law.back().probability += outcome.probability;
+    } else {
+      law.push_back(std::move(outcome));
+    }
+  }
+  return law;
+}
+
+}  // namespace fedq

@@ -19,15 +19,15 @@ template <Scalar Number>
 Bonus<Number> bernstein(const Parameters& p) {
   const Real h = p.shape.horizon;
   const Real pairs = p.shape.pairs();
-  return [half_c = from_rational<Number>(p.c / 2), horizon = from_real<Number>(h),
-          h_iota = from_real<Number>(h * p.iota),
-          offset = from_real<Number>(p.iota * (sqrt(pow(h, 7) * pairs) + sqrt(p.agents * pairs * pow(h, 6))))](
-             const BonusQuery<Number>& query) {
-    using std::sqrt;
-    const auto t = Number(query.visits);
-    const Number root = sqrt(h_iota / t);
-    return half_c * lesser(root * sqrt(query.variance + horizon) + offset / t, root * horizon);
-  };
+  return
+      [half_c = from_rational<Number>(p.c / 2), horizon = from_real<Number>(h), h_iota = from_real<Number>(h * p.iota),
+       offset = from_real<Number>(p.iota * (sqrt(pow(h, 7) * pairs) + sqrt(p.agents * pairs * pow(h, 6))))](
+          const BonusQuery<Number>& query) {
+        using std::sqrt;
+        const auto t = Number(query.visits);
+        const Number root = sqrt(h_iota / t);
+        return half_c * lesser(root * sqrt(query.variance + horizon) + offset / t, root * horizon);
+      };
 }
 
 template <Scalar Number>

@@ -44,7 +44,10 @@ using Frontier = std::unordered_map<State, Rational, StateHash>;
 class Enumeration {
  public:
   Enumeration(const EpisodicMdp& mdp, const Settings& settings)
-      : mdp_(mdp), parameters_(resolve(mdp.shape, settings)), solution_(solve(mdp)), loss_(loss_model(mdp, solution_)) {}
+      : mdp_(mdp),
+        parameters_(resolve(mdp.shape, settings)),
+        solution_(solve(mdp)),
+        loss_(loss_model(mdp, solution_)) {}
 
   ExactLaw run() {
     Frontier frontier{{{Learner<Rational>(mdp_, parameters_)}, 1}};

@@ -33,7 +33,8 @@ Server<Number>::Server(const Parameters& parameters)
 // (11), (12), (18) and (19) without their bonuses, which add up to beta_N however the visits are grouped.
 template <Scalar Number>
 inline void Server<Number>::average_in(Entry<Number>& entry, Count earlier_visits, const Report<Number>& report) const {
-  const Number target = report.reward + (report.visits == 1 ? report.value_sum : report.value_sum / Number(report.visits));
+  const Number target =
+      report.reward + (report.visits == 1 ? report.value_sum : report.value_sum / Number(report.visits));
   entry.mean = blend(shape_.horizon, earlier_visits, earlier_visits + report.visits, entry.mean, target);
 }
 

@@ -48,8 +48,7 @@ Simulation<Number>::Run::Run(const Simulation& simulation, std::unique_ptr<Sampl
       loss_(policy_values(*loss_model_, server().policy())) {
   const Parameters& p = simulation.parameters();
   episodes_wanted_ = p.t0 / p.shape.horizon;
-  // For each cell, pi, N and V go down; r, n, v and for Bernstein mu go up.
-  scalars_per_round_ = Count{p.agents} * p.shape.cells() * (needs_variance(p) ? 7 : 6);
+  scalars_per_round_ = scalars_per_round(p);
 }
 
 template <Ordered Number>
@@ -75,7 +74,8 @@ template class Simulation<double>;
 template class Simulation<Rational>;
 
 Schedule worst_starts(const EpisodicMdp& mdp) {
-  const auto loss = std::make_shared<const Tables<double>>(convert<double>(loss_model(mdp, solve(mdp)), from_rational<double>));
+  const auto loss =
+      std::make_shared<const Tables<double>>(convert<double>(loss_model(mdp, solve(mdp)), from_rational<double>));
   return {.adversary = [loss, seen = Policy(), worst = 0](const Policy& policy, int /*agent*/, Count episode) mutable {
     if (episode == 0 && policy != seen) {
       seen = policy;

@@ -105,7 +105,9 @@ std::string to_json(const Mdp& mdp) {
   const Tables<Rational>& tables = tables_of(mdp);
   const Shape shape = tables.shape;
   const std::array sizes{shape.horizon, shape.states, shape.actions};
-  const auto axes = [&](std::size_t entries) { return std::span(sizes).last(std::cmp_equal(entries, shape.pairs()) ? 2 : 3); };
+  const auto axes = [&](std::size_t entries) {
+    return std::span(sizes).last(std::cmp_equal(entries, shape.pairs()) ? 2 : 3);
+  };
   std::string out = R"({"format":"fedq-mdp/1",)";
   if (const auto* with_discount = std::get_if<DiscountedMdp>(&mdp)) {
     out += R"("discount":)";

@@ -44,7 +44,8 @@ Draft read_gymnasium_table(Value root, const ModelOptions& options) {
     ++state;
   }
   tables.initial = uniform_law(states);
-  if (!options.initial) draft.notes.push_back(fmt::format("the start law is uniform over the table's {} states", states));
+  if (!options.initial)
+    draft.notes.push_back(fmt::format("the start law is uniform over the table's {} states", states));
   if (std::ranges::any_of(tables.transitions, [&](const auto& law) { return law.back().state == states; })) {
     ++tables.shape.states;
     tables.rewards.resize(tables.shape.pairs());

@@ -44,6 +44,11 @@ std::optional<Value> Value::find(std::string_view key) const {
   return std::nullopt;
 }
 
+std::optional<Value> Value::find_given(std::string_view key) const {
+  const auto entry = find(key);
+  return entry && entry->kind() != Kind::null ? entry : std::nullopt;
+}
+
 Value Value::at(std::string_view key) const {
   const auto entry = find(key);
   if (!entry) refuse("the key {} is missing", quote(key));

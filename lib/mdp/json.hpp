@@ -76,6 +76,8 @@ class Value {
   [[nodiscard]] Value object() const;
   void allow_only(std::initializer_list<std::string_view> keys) const;
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;
+  /// Takes null for absent.
+  [[nodiscard]] std::optional<Value> find_given(std::string_view key) const;
   [[nodiscard]] Value at(std::string_view key) const;
 
   [[nodiscard]] std::string_view string() const;

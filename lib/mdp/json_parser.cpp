@@ -47,7 +47,8 @@ class Builder {
     return true;
   }
 
-  [[noreturn]] bool parse_error(std::size_t position, const std::string& token, const nlohmann::json::exception& error) {
+  [[noreturn]] bool parse_error(std::size_t position, const std::string& token,
+                                const nlohmann::json::exception& error) {
     const std::string_view read = text_.substr(0, position - 1);
     const Count line = std::max<Count>(document_.line_, 1) + std::ranges::count(read, '\n');
     const std::size_t column = read.size() - read.rfind('\n');

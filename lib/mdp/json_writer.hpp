@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <concepts>
 #include <span>
 #include <string>
@@ -18,6 +20,8 @@ void append_table(std::string& out, std::span<const int> sizes, std::invocable<i
   }
   out += ']';
 }
+
+void append(std::string& out, std::integral auto whole) { out += fmt::format_int(whole).c_str(); }
 
 /// An exact value is a string.
 inline void append(std::string& out, const Rational& x) {

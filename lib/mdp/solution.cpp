@@ -13,9 +13,10 @@ Solution solve(const EpisodicMdp& mdp) {
   // A value at step h has a numerator and a denominator of (H - h) * bits_per_step bits.
   const double gigabytes = backup.bits_per_step() * shape.horizon * shape.triples() / 8e9;
   if (gigabytes > limits::solution_gigabytes) {
-    refuse("the exact values would take about {:.0f} GB, past the limit of {}; use a shorter --horizon, or "
-           "probabilities with fewer digits",
-           gigabytes, limits::solution_gigabytes);
+    refuse(
+        "the exact values would take about {:.0f} GB, past the limit of {}; use a shorter --horizon, or "
+        "probabilities with fewer digits",
+        gigabytes, limits::solution_gigabytes);
   }
   Solution solution = backup.blank(shape.horizon + 1);
   for (int step = shape.horizon - 1; step >= 0; --step) {

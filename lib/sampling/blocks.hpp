@@ -37,8 +37,8 @@ class Blocks {
     for (auto group = block.begin(); group != block.end();) {
       const int cell = group->from;
       const bool first_step = cell < states;  // which is drawn as one urn, start states and all
-      const auto end =
-          std::find_if(group, block.end(), [&](const Move& m) { return first_step ? m.from >= states : m.from != cell; });
+      const auto end = std::find_if(group, block.end(),
+                                    [&](const Move& m) { return first_step ? m.from >= states : m.from != cell; });
       const Count wanted = first_step ? episodes : std::exchange(arrived_[cell], 0);
       if (wanted > 0) take({group, end}, wanted, head);
       group = end;

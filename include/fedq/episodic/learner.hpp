@@ -6,6 +6,11 @@
 
 namespace fedq {
 
+/// For each agent and cell, pi, N and V go down; r, n, v and for Bernstein mu go up.
+inline Count scalars_per_round(const Parameters& parameters) {
+  return Count{parameters.agents} * parameters.shape.cells() * (needs_variance(parameters) ? 7 : 6);
+}
+
 /// The agents and the server together: counts go in, tables come out. To replay a round in any number type, call
 /// `server.follow(policy)` and then `learn(counts)`.
 template <Scalar Number>

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fedq/sampling/counts.hpp"
+
+namespace fedq::trace {
+
+/// The first line of an episodic trace.
+struct EpisodicHeader {
+  std::string algorithm;
+  int agents = 1;
+  Rational c;
+  Rational iota;
+  std::optional<Rational> delta;
+  std::optional<Count> t0;
+  EpisodicMdp mdp;
+  std::optional<Count> rounds;  // if given, a trace with any other number is refused
+};
+
+/// A round. With its tables left out it is all integers, and can be replayed in any number type.
+struct Round {
+  Policy policy;
+  Counts counts;
+  bool in_order = false;  // each agent's moves are its episodes, one after another
+  Counts last_moves;      // where the last step led, as far as that was logged
+  std::vector<Real> q;    // after the round, by triple, perhaps with a row for step H + 1; empty if not logged
+  std::vector<Real> v;    // likewise, by cell
+};
+
+/// Lists of agents.
+using Buckets = std::vector<std::vector<int>>;
+
+enum class Finiteness : std::uint8_t { finite, nan, inf, minus_inf };
+
+/// What an agent of Robust Fed-Q sends for one pair. A Byzantine one need not send a number.
+template <Scalar Number>
+struct Message {
+  Number value{};
+  Finiteness kind = Finiteness::finite;
+
+  [[nodiscard]] bool is_finite() const { return kind == Finiteness::finite; }
+};
+
+/// The first line of a trace of Robust Fed-Q.
+struct RobustHeader {
+  int agents = 1;
+  Rational alpha;
+  Buckets buckets;
+  std::vector<Rational> q0;  // by pair
+  DiscountedMdp mdp;
+  std::optional<Count> rounds;
+};
+
+/// An epoch of Robust Fed-Q. In `counts` a move goes from a pair to a state.
+template <Scalar Number>
+struct Epoch {
+  std::vector<std::vector<Message<Number>>> messages;  // [pair][agent]
+  std::vector<Number> q;                               // after the epoch, by pair
+  std::vector<std::optional<Moves>> counts;            // by agent; none for an agent that is not to be judged
+};
+
+inline constexpr std::string_view robust_algorithm = "robust-fed-q";
+
+}  // namespace fedq::trace

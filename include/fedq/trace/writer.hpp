@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "fedq/sampling/kernel.hpp"
+#include "fedq/trace/record.hpp"
+
+/// The lines of fedq-trace/1, each with its newline. Rationals are written as strings, doubles so that they read back.
+namespace fedq::trace {
+
+std::string to_line(const EpisodicHeader& header);
+std::string to_line(const RobustHeader& header);
+
+template <Ordered Number>
+std::string to_line(const Shape& shape, const Epoch<Number>& epoch);
+
+/// Writes a round as `episodes` where the counts still list them one by one, and otherwise as `counts`.
+class RoundWriter {
+ public:
+  /// `counts` must say where the last step led, which no sampler draws: `random` draws it. The kernel must outlive
+  /// this.
+  RoundWriter(const Kernel& kernel, Random random) : kernel_(&kernel), random_(random) {}
+
+  template <Ordered Number>
+  std::string to_line(const Policy& policy, const Counts& counts, std::span<const Number> q, std::span<const Number> v);
+
+ private:
+  void append_samples(std::string& out, const Policy& policy, const Counts& counts);
+
+  const Kernel* kernel_;
+  Random random_;
+};
+
+}  // namespace fedq::trace

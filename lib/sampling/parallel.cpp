@@ -1,0 +1,35 @@
+#include "fedq/sampling/parallel.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+
+#include <atomic>
+#include <mutex>
+
+namespace fedq {
+
+void in_parallel(Count count, const std::function<void(Count)>& work) {
+  if (count == 1) return work(0);
+  std::mutex mutex;
+  std::atomic<Count> first_failed = count;
+  std::exception_ptr failure;
+  const auto attempt = [&](Count i) {
+    try {
+      if (i < first_failed) work(i);
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      if (i > first_failed) return;
+      first_failed = i;
+      failure = std::current_exception();
+    }
+  };
+  tbb::parallel_for(Count{0}, count, attempt, tbb::simple_partitioner());
+  if (failure) std::rethrow_exception(failure);
+}
+
+void with_jobs(int jobs, const std::function<void()>& work) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, jobs);
+  work();
+}
+
+}  // namespace fedq

@@ -1,0 +1,149 @@
+#include "fields.hpp"
+
+namespace fedq::trace {
+namespace {
+
+using json::Value;
+
+Real table_number(Value value, bool exact) {
+  if (value.kind() == json::Kind::integer)
+    return value.count(std::numeric_limits<Count>::min(), std::numeric_limits<Count>::max());
+  if (exact || value.kind() != json::Kind::decimal) return value.rational();
+  return Real::around(value.nearest_double(), 0);
+}
+
+/// A table over steps, which may have one more for step H + 1.
+Value steps_of(Value table, int horizon) {
+  return table.list().size() == horizon + 1 ? table : table.list(horizon, "step");
+}
+
+void read_q_of_step(Value table, const Shape& shape, bool exact, std::vector<Real>& q) {
+  for (const Value state : table.list(shape.states, "state")) {
+    for (const Value entry : state.list(shape.actions, "action")) q.push_back(table_number(entry, exact));
+  }
+}
+
+void read_episodes(Value episodes, const Shape& shape, Moves& moves, Moves& last_moves) {
+  for (const Value episode : episodes.list()) {
+    int step = 0;
+    for (const Value state : steps_of(episode, shape.horizon)) {
+      const int cell = shape.cell(step, state.index(shape.states));
+      if (step == shape.horizon) {
+        last_moves.emplace_back(moves.back().from, cell, 1);
+      } else {
+        if (step > 0) moves.back().to = cell;
+        moves.emplace_back(cell, shape.cells(), 1);
+      }
+      ++step;
+    }
+  }
+}
+
+/// Appends a row of counts as moves from `from` to `first_target` + state, and keeps `total` within the limit.
+void read_count_row(Value row, int states, int from, int first_target, Count& total, Moves& moves) {
+  row.for_each_in_row(states, [&](int state, Value entry) {
+    if (entry.is_bare_zero()) return;
+    const Count count = entry.count(0, limits::steps);
+    if ((total += count) > limits::steps) entry.refuse("the counts add up past the limit of {}", limits::steps);
+    if (count > 0) moves.emplace_back(from, first_target + state, count);
+  });
+}
+
+void read_counts(Value counts, const Shape& shape, Count& total, Moves& moves, Moves& last_moves) {
+  int cell = 0;
+  for (const Value step : counts.list(shape.horizon, "step")) {
+    const int next_step = cell + shape.states;
+    for (const Value row : step.list(shape.states, "state")) {
+      read_count_row(row, shape.states, cell++, next_step, total, next_step == shape.cells() ? last_moves : moves);
+    }
+  }
+  for (const Move& move : last_moves) {
+    if (moves.empty() || moves.back().from != move.from) moves.emplace_back(move.from, shape.cells(), 0);
+    moves.back().count += move.count;
+  }
+}
+
+Message<Real> read_message(Value value, bool exact) {
+  if (value.kind() == json::Kind::string) {
+    if (value.string() == "nan") return {.kind = Finiteness::nan};
+    if (value.string() == "inf") return {.kind = Finiteness::inf};
+    if (value.string() == "-inf") return {.kind = Finiteness::minus_inf};
+  }
+  return {table_number(value, exact)};
+}
+
+void for_each_pair(Value table, const Shape& shape, std::invocable<int, Value> auto take) {
+  int pair = 0;
+  for (const Value state : table.list(shape.states, "state")) {
+    for (const Value entry : state.list(shape.actions, "action")) take(pair++, entry);
+  }
+}
+
+}  // namespace
+
+void read_round(Value line, const EpisodicHeader& header, bool exact, Round& round) {
+  const Shape shape = header.mdp.shape;
+  line.allow_only({"policy", "episodes", "counts", "q", "v", "comment", "extra"});
+  round.policy.clear();
+  for (const Value step : line.at("policy").list(shape.horizon, "step")) {
+    for (const Value action : step.list(shape.states, "state")) round.policy.push_back(action.index(shape.actions));
+  }
+
+  round.in_order = line.find("episodes").has_value();
+  if (round.in_order == line.find("counts").has_value()) line.refuse(R"(give exactly one of "episodes" and "counts")");
+  round.counts.resize(header.agents);
+  round.last_moves.resize(header.agents);
+  int agent = 0;
+  Count total = 0;
+  for (const Value samples : line.at(round.in_order ? "episodes" : "counts").list(header.agents, "agent")) {
+    Moves& moves = round.counts[agent];
+    Moves& last_moves = round.last_moves[agent++];
+    moves.clear();
+    last_moves.clear();
+    if (round.in_order) {
+      read_episodes(samples, shape, moves, last_moves);
+    } else {
+      read_counts(samples, shape, total, moves, last_moves);
+    }
+  }
+
+  round.q.clear();
+  if (const auto q = line.find_given("q")) {
+    for (const Value step : steps_of(*q, shape.horizon)) read_q_of_step(step, shape, exact, round.q);
+  }
+  round.v.clear();
+  if (const auto v = line.find_given("v")) {
+    for (const Value step : steps_of(*v, shape.horizon)) {
+      for (const Value entry : step.list(shape.states, "state")) round.v.push_back(table_number(entry, exact));
+    }
+  }
+}
+
+void read_epoch(Value line, const RobustHeader& header, bool exact, Epoch<Real>& epoch) {
+  const Shape shape = header.mdp.shape;
+  line.allow_only({"messages", "q", "buckets", "counts", "comment", "extra"});
+  epoch.messages.resize(shape.pairs());
+  for (auto& messages : epoch.messages) messages.clear();
+  for (const Value table : line.at("messages").list(header.agents, "agent")) {
+    for_each_pair(table, shape,
+                  [&](int pair, Value entry) { epoch.messages[pair].push_back(read_message(entry, exact)); });
+  }
+  epoch.q.clear();
+  read_q_of_step(line.at("q"), shape, exact, epoch.q);
+
+  epoch.counts.clear();
+  if (const auto counts = line.find_given("counts")) {
+    Count total = 0;
+    for (const Value table : counts->list(header.agents, "agent")) {
+      auto& moves = epoch.counts.emplace_back();
+      if (table.kind() == json::Kind::null) continue;
+      for_each_pair(table, shape, [&, &list = moves.emplace()](int pair, Value row) {
+        read_count_row(row, shape.states, pair, 0, total, list);
+        if (list.empty() || list.back().from != pair) row.refuse("the row has no sample");
+      });
+    }
+  }
+  epoch.counts.resize(header.agents);
+}
+
+}  // namespace fedq::trace

@@ -1,0 +1,141 @@
+#include "fedq/trace/writer.hpp"
+
+#include <fmt/compile.h>
+
+#include <nlohmann/json.hpp>
+
+#include "fedq/mdp/file.hpp"
+#include "mdp/json_writer.hpp"
+
+namespace fedq::trace {
+namespace {
+
+using json::append;
+
+void append(std::string& out, double x) {
+  std::array<char, 32> text{};
+  out.append(text.data(), fmt::format_to(text.data(), FMT_COMPILE("{}"), x));
+}
+
+template <Ordered Number>
+void append(std::string& out, const Message<Number>& message) {
+  constexpr std::array spellings{"", R"("nan")", R"("inf")", R"("-inf")"};
+  if (message.is_finite()) return append(out, message.value);
+  out += spellings.at(static_cast<std::size_t>(message.kind));
+}
+
+void append_table(std::string& out, std::initializer_list<int> sizes,
+                  const std::ranges::random_access_range auto& table) {
+  json::append_table(out, sizes, [&](int i) { append(out, table[i]); });
+}
+
+/// A table of rows, each an object from next state to count.
+void append_counts(std::string& out, std::initializer_list<int> sizes, int states, Moves moves) {
+  sort_and_merge(moves);
+  auto move = moves.begin();
+  json::append_table(out, sizes, [&](int from) {
+    out += '{';
+    for (; move != moves.end() && move->from == from; ++move) {
+      fmt::format_to(std::back_inserter(out), FMT_COMPILE("{}\"{}\":{}"), out.back() == '{' ? "" : ",",
+                     move->to % states, move->count);
+    }
+    out += '}';
+  });
+}
+
+bool lists_episodes(const Moves& moves, const Shape& shape) {
+  int expected = shape.cells();
+  return std::ranges::all_of(moves, [&](const Move& move) {
+    const int arrived = std::exchange(expected, move.to);
+    return move.count == 1 && (arrived == shape.cells() ? move.from < shape.states : move.from == arrived);
+  });
+}
+
+std::string opening(std::string_view algorithm, int agents, std::optional<Count> rounds) {
+  return fmt::format(R"({{"format":"fedq-trace/1","algorithm":{},"agents":{}{})", nlohmann::json(algorithm).dump(),
+                     agents, rounds ? fmt::format(R"(,"rounds":{})", *rounds) : "");
+}
+
+}  // namespace
+
+std::string to_line(const EpisodicHeader& header) {
+  std::string out = opening(header.algorithm, header.agents, header.rounds);
+  out += fmt::format(R"(,"c":"{}","iota":"{}")", to_text(header.c), to_text(header.iota));
+  if (header.delta) out += fmt::format(R"(,"delta":"{}")", to_text(*header.delta));
+  if (header.t0) out += fmt::format(R"(,"t0":{})", *header.t0);
+  return out + fmt::format(",\"mdp\":{}}}\n", to_json(header.mdp));
+}
+
+std::string to_line(const RobustHeader& header) {
+  std::string out = opening(robust_algorithm, header.agents, header.rounds);
+  out +=
+      fmt::format(R"(,"alpha":"{}","buckets":{},"q0":)", to_text(header.alpha), nlohmann::json(header.buckets).dump());
+  append_table(out, {header.mdp.shape.states, header.mdp.shape.actions}, header.q0);
+  return out + fmt::format(",\"mdp\":{}}}\n", to_json(header.mdp));
+}
+
+template <Ordered Number>
+std::string to_line(const Shape& shape, const Epoch<Number>& epoch) {
+  const auto agents = static_cast<int>(epoch.messages.front().size());
+  std::string out = R"({"messages":)";
+  json::append_table(out, std::array{agents, shape.states, shape.actions},
+                     [&](int i) { append(out, epoch.messages[i % shape.pairs()][i / shape.pairs()]); });
+  out += R"(,"counts":)";
+  json::append_table(out, std::array{agents}, [&](int agent) {
+    if (const auto& moves = epoch.counts[agent]) {
+      append_counts(out, {shape.states, shape.actions}, shape.states, *moves);
+    } else {
+      out += "null";
+    }
+  });
+  out += R"(,"q":)";
+  append_table(out, {shape.states, shape.actions}, epoch.q);
+  return out + "}\n";
+}
+
+void RoundWriter::append_samples(std::string& out, const Policy& policy, const Counts& counts) {
+  const Shape shape = kernel_->model().shape;
+  const bool in_order = std::ranges::all_of(counts, [&](const Moves& moves) { return lists_episodes(moves, shape); });
+  out += in_order ? R"(,"episodes":)" : R"(,"counts":)";
+  json::append_table(out, std::array{static_cast<int>(counts.size())}, [&](int agent) {
+    const Moves& moves = counts[agent];
+    if (in_order) {
+      json::append_table(out, std::array{static_cast<int>(moves.size()) / shape.horizon, shape.horizon},
+                         [&](int i) { append(out, moves[i].from % shape.states); });
+      return;
+    }
+    Moves complete;
+    for (const auto& [from, to, count] : moves) {
+      if (to < shape.cells()) {
+        complete.emplace_back(from, to, count);
+      } else {
+        kernel_->draw_many(kernel_->row(shape.triple(from, policy[from])), count, random_,
+                           [&, cell = from](int state, Count n) { complete.emplace_back(cell, state, n); });
+      }
+    }
+    append_counts(out, {shape.horizon, shape.states}, shape.states, std::move(complete));
+  });
+}
+
+template <Ordered Number>
+std::string RoundWriter::to_line(const Policy& policy, const Counts& counts, std::span<const Number> q,
+                                 std::span<const Number> v) {
+  const Shape shape = kernel_->model().shape;
+  std::string out = R"({"policy":)";
+  append_table(out, {shape.horizon, shape.states}, policy);
+  append_samples(out, policy, counts);
+  out += R"(,"q":)";
+  append_table(out, {shape.horizon, shape.states, shape.actions}, q);
+  out += R"(,"v":)";
+  append_table(out, {shape.horizon, shape.states}, v);
+  return out + "}\n";
+}
+
+template std::string to_line(const Shape&, const Epoch<double>&);
+template std::string to_line(const Shape&, const Epoch<Rational>&);
+template std::string RoundWriter::to_line(const Policy&, const Counts&, std::span<const double>,
+                                          std::span<const double>);
+template std::string RoundWriter::to_line(const Policy&, const Counts&, std::span<const Rational>,
+                                          std::span<const Rational>);
+
+}  // namespace fedq::trace

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <functional>
+#include <variant>
+
+#include "fedq/claims/path.hpp"
+#include "fedq/claims/robust_path.hpp"
+
+namespace fedq::claims {
+
+/// docs/claims.md says what each means.
+enum class Verdict : std::uint8_t { holds, refuted, violated, vacuous, undecided };
+enum class Kind : std::uint8_t { sure, identity, probable, mean, big_o, observation };
+
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(Kind kind);
+
+template <class T>
+concept Recorded = std::same_as<T, Path> || std::same_as<T, RobustPath>;
+
+/// A condition on a case. `name` reads after "needs".
+template <Recorded P>
+struct Hypothesis {
+  std::string_view name;
+  bool (*is_met)(const typename P::Facts&);
+};
+
+/// A condition on a path.
+template <Recorded P>
+struct Event {
+  std::string_view name;
+  Truth (*occurred)(const P&) = nullptr;
+};
+
+/// A claim about runs. With `deltas` = n it may fail with probability n delta, and `given` then names an event of which
+/// it is a sure consequence. With `given` alone it is judged only where the event is seen.
+template <Recorded P>
+struct OnRuns {
+  std::vector<Hypothesis<P>> hypotheses;
+  Event<P> given;
+  int deltas = 0;
+  bool once_per_case = false;
+  std::function<void(const P&, Judge&)> check;
+};
+
+using OnPaths = OnRuns<Path>;
+using OnRobustPaths = OnRuns<RobustPath>;
+
+/// A claim about a model and its solution.
+template <Recorded P = Path>
+OnRuns<P> on_models(std::vector<Hypothesis<P>> hypotheses, void (*check)(const typename P::Facts&, Judge&)) {
+  return {.hypotheses = std::move(hypotheses), .once_per_case = true, .check = [check](const P& path, Judge& judge) {
+            check(*path.facts, judge);
+          }};
+}
+
+struct Range {
+  std::string_view name;
+  Count least = 0;
+  Count most = 0;
+};
+
+using Point = std::vector<Count>;
+
+/// Pure arithmetic, at the corners of a box of whole numbers, at its small points, and at seeded ones.
+struct OnPoints {
+  std::vector<Range> ranges;
+  std::function<void(Judge&, const Point&)> check;
+  std::vector<Point> examples;  // always tried
+  bool only_at_seed = false;
+};
+
+/// `check` takes the judge and one Count for each range.
+template <std::size_t size, std::copy_constructible Check>
+OnPoints for_all(const Range (&ranges)[size], Check check, std::vector<Point> examples = {}) {  // NOLINT(*-c-arrays)
+  const auto spread = [check]<std::size_t... i>(Judge& judge, const Point& point, std::index_sequence<i...>) {
+    check(judge, point[i]...);
+  };
+  return {{std::begin(ranges), std::end(ranges)},
+          [spread](Judge& judge, const Point& point) { spread(judge, point, std::make_index_sequence<size>()); },
+          std::move(examples)};
+}
+
+/// A claim that makes its own runs, once, from the seed of the check.
+inline OnPoints experiment(void (*check)(Judge&, Count seed)) {
+  OnPoints body = for_all({{"seed", 0, std::numeric_limits<Count>::max()}}, check);
+  body.only_at_seed = true;
+  return body;
+}
+
+struct Claim {
+  std::string id;
+  std::string source;
+  std::string statement;
+  Kind kind = Kind::sure;
+  std::variant<OnPaths, OnRobustPaths, OnPoints> body;
+  Verdict expected = Verdict::holds;
+};
+
+/// The hypotheses and the event of a claim, in words.
+std::vector<std::string> conditions_of(const Claim& claim);
+
+/// The claims whose id matches one of the shell patterns, or all if there is none. Refuses a pattern that matches none.
+std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns);
+
+/// Runs a body once, with no hypotheses and no replay.
+Outcome evaluate(const OnPoints& body, const Point& point);
+template <Recorded P>
+Outcome evaluate(const OnRuns<P>& body, const P& path);
+
+}  // namespace fedq::claims

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "fedq/number/real.hpp"
+
+namespace fedq::claims {
+
+/// Where a comparison arose. What does not apply is left negative.
+struct Place {
+  Count round = -1;
+  int step = -1;
+  int state = -1;
+  int action = -1;
+  int agent = -1;
+  std::string_view part;  // of the statement; a literal
+};
+
+/// "round 3, step 0, state 1", or nothing.
+std::string describe(const Place& place);
+
+/// What a claim's body found on one path or at one point.
+struct Outcome {
+  struct Failure {
+    Place place;
+    std::string text;  // the relation that should have held
+  };
+  struct Tightest {
+    Place place;
+    double ratio = 0;
+    double left = 0;
+    double right = 0;
+  };
+  struct Mean {
+    Real left;
+    Real right;
+    bool is_identity = false;
+    std::optional<Real> range;
+  };
+
+  bool bit = false;         // some comparison held, and beat its trivial bound
+  bool unresolved = false;  // enclosures overlapped
+  bool screened = false;    // an identity was met only to within the margin
+  std::optional<Failure> failure;
+  std::optional<Tightest> tightest;
+  std::optional<Mean> mean;
+  double constant = 0;
+  std::string skipped;  // why nothing was compared
+
+  [[nodiscard]] Truth truth() const;
+};
+
+/// A claim's body reports its comparisons here.
+class Judge {
+ public:
+  /// Names the place of the comparisons that follow.
+  Judge& at(const Place& place) {
+    place_ = place;
+    return *this;
+  }
+  Judge& part(std::string_view name) {
+    place_.part = name;
+    return *this;
+  }
+
+  void at_most(const Real& left, const Real& right);
+  /// Counts toward `holds` only if the bound is below `trivial`, which `left` obeys anyway.
+  void at_most(const Real& left, const Real& right, const Real& trivial);
+  void below(const Real& left, const Real& right);
+
+  /// An identity. Enclosures can break it, but only exact numbers can make it hold.
+  void equal(const Real& left, const Real& right);
+  /// A bound that can be met with equality, treated like an identity.
+  void at_most_attained(const Real& left, const Real& right);
+
+  /// A side condition, which does not count toward `holds` or the tightest ratio.
+  void require(Truth condition, std::string_view statement);
+
+  /// For branching on a comparison. An unknown answer leaves the path unresolved.
+  bool test(Truth condition);
+
+  /// E left <= E right, at most once per path. It is settled exactly on an exhaustive case, and on a sampled one if
+  /// `range`, the width of an interval that surely holds left - right, is given.
+  void mean_at_most(const Real& left, const Real& right, std::optional<Real> range = std::nullopt);
+  void mean_equal(const Real& left, const Real& right);
+
+  /// For a big-O claim: the left side over the expression inside the O.
+  void constant(const Real& needed);
+
+  /// A hypothesis that this path does not meet.
+  void skip(std::string_view reason) { outcome_.skipped = reason; }
+
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+
+ private:
+  bool settle(Truth truth, const Real& left, std::string_view relation, const Real& right);
+  void bite(const Real& left, const Real& right);
+
+  Place place_;
+  Outcome outcome_;
+};
+
+}  // namespace fedq::claims

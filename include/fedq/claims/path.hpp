@@ -1,0 +1,141 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "fedq/claims/judge.hpp"
+#include "fedq/claims/precision.hpp"
+#include "fedq/claims/shared.hpp"
+#include "fedq/episodic/parameters.hpp"
+#include "fedq/mdp/solution.hpp"
+
+namespace fedq::claims {
+
+/// How the paths of a case come about. Hypotheses read these.
+struct Circumstances {
+  bool tuning_waived = false;
+  bool paper_bonus = true;
+  bool paper_trigger = true;
+  bool synchronised = true;
+  bool simulated = true;    // and not read from a trace
+  bool knows_t0 = true;     // a trace need not state it
+  bool every_table = true;  // a trace need not log Q in every round
+};
+
+/// What is known before a run: the model, its exact solution and the learner's parameters.
+struct Facts : Circumstances {
+  Facts(EpisodicMdp model, Parameters chosen, Circumstances circumstances, Precision precision);
+  Facts(const Facts& other, Precision precision);
+
+  EpisodicMdp mdp;
+  Parameters parameters;
+  Solution solution;
+  OptimalSupport support;
+  Precision precision;
+
+  // The paper's letters. L = H (H + 1).
+  Shape shape;
+  Real H, S, A, M, L;
+  Real c, iota, delta, t1;
+  Real paper_iota;  // ln(2 S A H T_1 / delta), whatever the learner uses
+
+  std::vector<Real> q_star;  // exact, by triple
+  std::vector<Real> gap;     // exact, by triple
+  std::optional<Real> min_gap;
+  std::vector<Real> v_star;  // by cell, with a last row of zeros
+  std::vector<Real> p_star;  // by cell
+  Tables<Real> model;
+
+  [[nodiscard]] Real lift(const Real& x) const { return claims::lift(x, precision); }
+  [[nodiscard]] bool is_optimal(int triple) const { return certainly(gap[triple] <= 0); }
+  [[nodiscard]] Place place_of_cell(int cell, Count round = -1) const;
+  [[nodiscard]] Place place_of_triple(int triple, Count round = -1) const;
+
+ private:
+  void express();
+};
+
+/// Visits by one agent to one triple in one round, which all led to the same next state.
+struct Visits {
+  int agent = 0;
+  int next_cell = 0;
+  int next_block = -1;  // of the same round; none after the last step
+  Count count = 0;
+  Real next_value;  // V^k(s')
+};
+
+/// All visits that one triple got in one round k.
+struct Block : Place {
+  int cell = 0;
+  int triple = 0;
+  int previous = -1;  // the triple's block before this one
+  int first_visit = 0;
+  int end_visit = 0;
+  Count before = 0;  // N^k
+  Count visits = 0;  // n^k
+  Count most = 0;    // max_m n^{m,k}
+  Real q_before;
+  Real q_after;
+  Real bonus;  // beta at N^{k+1}; half of (17) for Bernstein
+
+  [[nodiscard]] Count after() const { return before + visits; }
+};
+
+struct Round : Place {
+  int policy = 0;  // an index into Path::policies
+  int first_block = 0;
+  int end_block = 0;
+  Count episodes = 0;        // of all agents in this round
+  Count total_episodes = 0;  // R_k
+};
+
+/// An entry of Q or V as it stood after a round in which it was set. Before that it is H.
+struct Revision {
+  Count round = 0;
+  int index = 0;  // a triple or a cell
+  Real value;
+};
+
+/// One run of an episodic learner, recorded whole. Every list is in order of time.
+struct Path {
+  using Facts = claims::Facts;
+
+  std::shared_ptr<const Facts> facts;
+  std::vector<Policy> policies;  // each distinct one
+  std::vector<Round> rounds;
+  std::vector<Block> blocks;
+  std::vector<Visits> all_visits;
+  std::vector<Revision> q_revisions;
+  std::vector<Revision> v_revisions;
+  std::vector<Real> variances;  // the server's (16) after each block, on an exact path that keeps them
+  Count switches = 0;
+  Count scalars = 0;           // on a simulated path
+  std::optional<Real> regret;  // as the simulation counted it, unless the path is a replay
+  bool is_complete = false;    // it went on to T_0 steps
+  bool last_round_was_cut = false;
+  Shared memo;
+
+  [[nodiscard]] std::span<const Block> blocks_of(const Round& round) const {
+    return std::span(blocks).subspan(round.first_block, round.end_block - round.first_block);
+  }
+  /// By agent.
+  [[nodiscard]] std::span<const Visits> visits_of(const Block& block) const {
+    return std::span(all_visits).subspan(block.first_visit, block.end_visit - block.first_visit);
+  }
+  [[nodiscard]] int index_of(const Block& block) const { return static_cast<int>(&block - blocks.data()); }
+  [[nodiscard]] Count length() const { return std::ssize(rounds); }
+  [[nodiscard]] Count episodes() const { return rounds.back().total_episodes; }
+  /// T-hat.
+  [[nodiscard]] Count steps() const { return episodes() * facts->shape.horizon; }
+  /// phi = Q^k - Q* at the block's triple.
+  [[nodiscard]] Real error(const Block& block) const { return block.q_before - facts->q_star[block.triple]; }
+  /// P(s_h = s | pi^k) by cell. The result lasts until the next call.
+  [[nodiscard]] const std::vector<Real>& occupancy(const Round& round) const;
+
+  template <std::constructible_from<const Path&> Quantity>
+  [[nodiscard]] const Quantity& shared() const {
+    return memo.get<Quantity>(*this);
+  }
+};
+
+}  // namespace fedq::claims

@@ -1,0 +1,113 @@
+#include "fedq/claims/case.hpp"
+
+namespace fedq::claims {
+namespace {
+
+template <std::copyable Value, std::assignable_from<const Value&> Target>
+void take(const std::optional<Value>& given, Target&& target) {
+  if (given) target = *given;
+}
+
+std::vector<Method> methods_for(const Overrides& overrides) {
+  if (overrides.method) return {*overrides.method};
+  return {Method::sampled, Method::exact};
+}
+
+std::string label(std::string_view learner, int agents, Method method) {
+  constexpr std::array suffixes{"", ", exact", ", exhaustive"};
+  return fmt::format("{}, M={}{}", learner, agents, suffixes.at(static_cast<std::size_t>(method)));
+}
+
+std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& overrides) {
+  std::vector<AnyCase> cases;
+  const auto add = [&](Algorithm algorithm, int agents, Method method) {
+    const Count episodes = method == Method::sampled ? 1'000'000 : (method == Method::exact ? 300 : 4);
+    Case made{.mdp = mdp, .settings = {.algorithm = algorithm, .agents = agents, .episodes = episodes}};
+    apply(overrides, made);
+    made.method = method;
+    made.name = label(name_of(algorithm), made.settings.agents, method);
+    cases.emplace_back(std::move(made));
+  };
+  for (const Method method : methods_for(overrides)) {
+    const Algorithm first = overrides.algorithm.value_or(Algorithm::fedq_hoeffding);
+    add(first, is_federated(first) ? 2 : 1, method);
+    if (!overrides.algorithm) add(Algorithm::fedq_bernstein, 2, method);
+    if (!overrides.agents && is_federated(first)) add(first, 1, method);
+  }
+  return cases;
+}
+
+std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& overrides) {
+  std::vector<AnyCase> cases;
+  for (const Method method : methods_for(overrides)) {
+    const int agents =
+        overrides.agents.value_or(std::max(method == Method::sampled ? 20 : 5, 4 * overrides.byzantine.value_or(0)));
+    for (const int byzantine : {agents / 5, 0}) {
+      RobustCase made{.mdp = mdp,
+                      .settings = {.agents = agents, .samples = 1'000'000'000, .byzantine = byzantine},
+                      .method = method};
+      if (byzantine > 0 && !overrides.byzantine && !overrides.aggregator) made.settings.buckets = 4 * byzantine;
+      apply(overrides, made);
+      made.name = label(fmt::format("robust-fed-q, B={}", made.settings.byzantine), agents, method);
+      cases.emplace_back(std::move(made));
+      if (overrides.byzantine || byzantine == 0) break;
+    }
+  }
+  return cases;
+}
+
+}  // namespace
+
+const std::string& name_of(const AnyCase& any) {
+  return std::visit([](const auto& held) -> const std::string& { return held.name; }, any);
+}
+
+void apply(const Overrides& overrides, Case& to) {
+  Settings& settings = to.settings;
+  take(overrides.algorithm, settings.algorithm);
+  if (!is_federated(settings.algorithm)) settings.agents = 1;
+  take(overrides.agents, settings.agents);
+  take(overrides.episodes, settings.episodes);
+  take(overrides.c, settings.c);
+  take(overrides.iota, settings.iota);
+  take(overrides.delta, settings.delta);
+  take(overrides.variant, settings.variant);
+  to.tuning_waived |= overrides.c || overrides.iota;
+  if (overrides.agents || overrides.episodes || overrides.delta || overrides.variant ||
+      !is_federated(settings.algorithm)) {
+    to.paths = 0;  // the case may now be of any size
+    if (to.method == Method::exhaustive) to.method = Method::exact;
+  }
+  take(overrides.method, to.method);
+  take(overrides.paths, to.paths);
+}
+
+void apply(const Overrides& overrides, RobustCase& to) {
+  robust::Settings& settings = to.settings;
+  if (overrides.agents || overrides.byzantine || overrides.aggregator) {
+    const int agents = overrides.agents.value_or(settings.agents);
+    settings.byzantine = static_cast<int>(Count{settings.byzantine} * agents / settings.agents);
+    if (agents != settings.agents || overrides.byzantine || overrides.aggregator) settings.buckets.reset();
+    settings.agents = agents;
+    to.paths = 0;
+  }
+  take(overrides.samples, settings.samples);
+  take(overrides.byzantine, settings.byzantine);
+  take(overrides.buckets, settings.buckets);
+  take(overrides.c1, settings.c1);
+  take(overrides.aggregator, settings.aggregator);
+  take(overrides.delta, settings.delta);
+  take(overrides.attack_size, to.attack_size);
+  if (overrides.attack || overrides.attack_size) {
+    settings.attack = robust::make_attack(overrides.attack.value_or(settings.attack.name()), to.attack_size);
+  }
+  if (overrides.method) to.method = std::min(*overrides.method, Method::exact);
+  take(overrides.paths, to.paths);
+}
+
+std::vector<AnyCase> cases_on(const Mdp& mdp, const Overrides& overrides) {
+  if (const auto* episodic = std::get_if<EpisodicMdp>(&mdp)) return episodic_cases(*episodic, overrides);
+  return robust_cases(std::get<DiscountedMdp>(mdp), overrides);
+}
+
+}  // namespace fedq::claims

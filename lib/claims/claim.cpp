@@ -1,0 +1,84 @@
+#include "fedq/claims/claim.hpp"
+
+#include <fnmatch.h>
+
+#include "fedq/number/error.hpp"
+#include "fedq/number/text.hpp"
+
+namespace fedq::claims {
+namespace {
+
+/// A bound may be undefined at the edge of a user's settings, as ln 0 is. That settles nothing.
+Outcome guarded(std::invocable<Judge&> auto check) {
+  Judge judge;
+  try {
+    check(judge);
+  } catch (const std::domain_error& error) {
+    judge.test(Truth::unknown);
+    judge.skip(error.what());
+  }
+  return judge.outcome();
+}
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array names{"holds", "refuted", "violated", "vacuous", "undecided"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view name_of(Kind kind) {
+  constexpr std::array names{"sure", "identity", "high probability", "mean", "big-O", "observation"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::vector<std::string> conditions_of(const Claim& claim) {
+  std::vector<std::string> conditions;
+  std::visit(
+      [&](const auto& body) {
+        if constexpr (requires { body.ranges; }) {
+          if (body.only_at_seed) return;
+          for (const auto& [name, least, most] : body.ranges) {
+            conditions.push_back(fmt::format("{} from {} to {}", name, least, most));
+          }
+        } else {
+          for (const auto& hypothesis : body.hypotheses) conditions.emplace_back(hypothesis.name);
+          if (body.deltas > 0) conditions.push_back(fmt::format("may fail with probability {} delta", body.deltas));
+          if (body.given.occurred) conditions.push_back(fmt::format("sure given {}", body.given.name));
+        }
+      },
+      claim.body);
+  return conditions;
+}
+
+std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns) {
+  const auto matches = [](const std::string& pattern, const Claim& claim) {
+    return fnmatch(pattern.c_str(), claim.id.c_str(), FNM_CASEFOLD) == 0;
+  };
+  for (const std::string& pattern : patterns) {
+    if (std::ranges::any_of(claims, [&](const Claim& claim) { return matches(pattern, claim); })) continue;
+    std::vector<std::string_view> ids(claims.size());
+    std::ranges::transform(claims, ids.begin(), &Claim::id);
+    refuse("no claim matches {}{}", quote(pattern), ids.empty() ? "" : did_you_mean(pattern, ids));
+  }
+  std::vector<Claim> chosen;
+  std::ranges::copy_if(claims, std::back_inserter(chosen), [&](const Claim& claim) {
+    return patterns.empty() ||
+           std::ranges::any_of(patterns, [&](const auto& pattern) { return matches(pattern, claim); });
+  });
+  return chosen;
+}
+
+Outcome evaluate(const OnPoints& body, const Point& point) {
+  return guarded([&](Judge& judge) { body.check(judge, point); });
+}
+
+template <Recorded P>
+Outcome evaluate(const OnRuns<P>& body, const P& path) {
+  return guarded([&](Judge& judge) { body.check(path, judge); });
+}
+
+template Outcome evaluate(const OnPaths&, const Path&);
+template Outcome evaluate(const OnRobustPaths&, const RobustPath&);
+
+}  // namespace fedq::claims

@@ -1,0 +1,92 @@
+#include "fedq/claims/judge.hpp"
+
+#include <fmt/format.h>
+
+namespace fedq::claims {
+
+std::string describe(const Place& place) {
+  std::vector<std::string> parts;
+  if (!place.part.empty()) parts.emplace_back(place.part);
+  const auto add = [&](std::string_view name, Count index) {
+    if (index >= 0) parts.push_back(fmt::format("{} {}", name, index));
+  };
+  add("round", place.round);
+  add("agent", place.agent);
+  add("step", place.step);
+  add("state", place.state);
+  add("action", place.action);
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+Truth Outcome::truth() const {
+  if (failure) return Truth::no;
+  return unresolved ? Truth::unknown : Truth::yes;
+}
+
+bool Judge::settle(Truth truth, const Real& left, std::string_view relation, const Real& right) {
+  if (truth == Truth::no && !outcome_.failure) {
+    outcome_.failure = {place_, fmt::format("{} {} {} is false", to_text(left), relation, to_text(right))};
+  }
+  return test(truth);
+}
+
+void Judge::bite(const Real& left, const Real& right) {
+  outcome_.bit = true;
+  const double top = to_double(left);
+  const double bottom = to_double(right);
+  const double ratio = top / bottom;
+  if (right.bracket().low > 0 && std::isfinite(ratio) && (!outcome_.tightest || ratio > outcome_.tightest->ratio)) {
+    outcome_.tightest = {place_, ratio, top, bottom};
+  }
+}
+
+void Judge::at_most(const Real& left, const Real& right) {
+  settle(left <= right, left, "<=", right);
+  bite(left, right);
+}
+
+void Judge::at_most(const Real& left, const Real& right, const Real& trivial) {
+  settle(left <= right, left, "<=", right);
+  if (certainly(right < trivial)) bite(left, right);
+}
+
+void Judge::below(const Real& left, const Real& right) {
+  settle(left < right, left, "<", right);
+  bite(left, right);
+}
+
+void Judge::equal(const Real& left, const Real& right) {
+  const Truth truth = equals(left, right);
+  if (truth == Truth::unknown) {
+    outcome_.screened = true;
+  } else {
+    outcome_.bit |= settle(truth, left, "=", right);
+  }
+}
+
+void Judge::at_most_attained(const Real& left, const Real& right) {
+  if ((left.is_exact() && right.is_exact()) || certainly(left > right)) return at_most(left, right);
+  outcome_.screened = true;
+}
+
+void Judge::require(Truth condition, std::string_view statement) {
+  if (condition == Truth::no && !outcome_.failure) outcome_.failure = {place_, fmt::format("{} is false", statement)};
+  test(condition);
+}
+
+bool Judge::test(Truth condition) {
+  outcome_.unresolved |= condition == Truth::unknown;
+  return certainly(condition);
+}
+
+void Judge::mean_at_most(const Real& left, const Real& right, std::optional<Real> range) {
+  outcome_.mean = {left, right, false, std::move(range)};
+}
+
+void Judge::mean_equal(const Real& left, const Real& right) { outcome_.mean = {left, right, true}; }
+
+void Judge::constant(const Real& needed) {
+  if (std::isfinite(to_double(needed))) outcome_.constant = std::max(outcome_.constant, to_double(needed));
+}
+
+}  // namespace fedq::claims

@@ -1,0 +1,88 @@
+#include "fedq/claims/report.hpp"
+
+#include <fmt/format.h>
+
+namespace fedq::claims {
+namespace {
+
+void add_witness(std::string_view title, const std::optional<Witness>& witness, std::vector<std::string>& lines) {
+  if (!witness) return;
+  lines.push_back(fmt::format("{}: {}", title, witness->what));
+  for (const std::string& line : witness->path) lines.push_back("  " + line);
+  if (!witness->command.empty()) {
+    lines.push_back("replay: " + witness->command);
+  } else if (!witness->model.empty()) {
+    lines.push_back("model: " + witness->model);
+  }
+}
+
+}  // namespace
+
+std::string remark(const Result& result) {
+  if (result.verdict == Verdict::refuted && result.claim.expected == Verdict::refuted) return "as expected";
+  if (!result.reason.empty()) return result.reason;
+  if (result.constant) return fmt::format("constant {:.3g}", *result.constant);
+  return result.claim.kind == Kind::observation ? "observation" : "";
+}
+
+std::string summary(const Report& report, Standard standard) {
+  std::map<Verdict, int> totals;
+  int unacceptable = 0;
+  for (const Result& result : report.results) {
+    ++totals[result.verdict];
+    unacceptable += is_acceptable(result, standard) ? 0 : 1;
+  }
+  std::string text;
+  for (const auto& [verdict, total] : totals) text += fmt::format("{} {}, ", total, name_of(verdict));
+  return text + fmt::format("{} not acceptable", unacceptable);
+}
+
+bool is_acceptable(const Result& result, Standard standard) {
+  if (standard == Standard::as_expected) return result.verdict == result.claim.expected;
+  if (result.claim.expected != Verdict::holds || result.verdict == Verdict::holds) return true;
+  return standard == Standard::unbroken && result.verdict != Verdict::refuted && result.verdict != Verdict::violated;
+}
+
+bool Report::is_acceptable(Standard standard) const {
+  return std::ranges::all_of(results, [&](const Result& result) { return claims::is_acceptable(result, standard); });
+}
+
+std::vector<std::string> explain(const Result& result) {
+  std::vector<std::string> lines;
+  if (!result.reason.empty()) lines.push_back(result.reason);
+  if (const auto& tightest = result.tightest) {
+    lines.push_back(
+        fmt::format("tightest: {:.6g} against {:.6g}, at {}", tightest->left, tightest->right, tightest->where));
+  }
+  if (result.constant)
+    lines.push_back(fmt::format("least constant in the O that the runs needed: {:.3g}", *result.constant));
+  add_witness("counterexample", result.counterexample, lines);
+  add_witness("worst case", result.worst_case, lines);
+  return lines;
+}
+
+std::string to_table(const Report& report, Standard standard, bool explain_all) {
+  std::size_t width = 5;
+  for (const Result& result : report.results) width = std::max(width, result.claim.id.size());
+  std::string text;
+  const auto add_row = [&](std::string_view id, std::string_view verdict, const auto& cases, std::string_view ratio,
+                           std::string_view note) {
+    text += fmt::format("{:<{}}  {:<9}  {:>5}  {:>9}  {}", id, width, verdict, cases, ratio, note);
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  };
+  add_row("claim", "verdict", "cases", "tightest", "");
+  for (const Result& result : report.results) {
+    add_row(result.claim.id, name_of(result.verdict), result.cases,
+            result.tightest ? fmt::format("{:.4g}", result.tightest->ratio) : "-", remark(result));
+  }
+  for (const Result& result : report.results) {
+    if (!explain_all && is_acceptable(result, standard) && !result.worst_case) continue;
+    text += fmt::format("\n{} ({}): {}\n  {}\n", result.claim.id, result.claim.source, name_of(result.verdict),
+                        result.claim.statement);
+    for (const std::string& line : explain(result)) text += "  " + line + '\n';
+  }
+  return fmt::format("{}\n{}\n", text, summary(report, standard));
+}
+
+}  // namespace fedq::claims

@@ -1,0 +1,150 @@
+#include "tally.hpp"
+
+#include <fmt/format.h>
+
+#include "fedq/claims/statistics.hpp"
+
+namespace fedq::claims {
+namespace {
+
+using enum Verdict;
+
+Conclusion nothing_bit(const Tally& tally, const Terms& terms) {
+  if (tally.screened > 0) return {undecided, "no violation beyond the margin, but only exact numbers can confirm it"};
+  if (!tally.skipped.empty()) return {vacuous, tally.skipped};
+  if (!terms.allowed && tally.event_missed == tally.paths)
+    return {vacuous, fmt::format("{} was never seen", terms.event)};
+  return {vacuous, "no bound beat the trivial one"};
+}
+
+Conclusion overlap(const Tally& tally) {
+  return {undecided,
+          tally.skipped.empty() ? fmt::format("enclosures overlap on {} of {} paths", tally.unresolved, tally.paths)
+                                : tally.skipped,
+          true};
+}
+
+Conclusion sure(const Tally& tally, const Terms& terms) {
+  if (tally.failed > 0) return {refuted, fmt::format("fails on {} of {}", tally.failed, tally.paths)};
+  if (tally.unresolved > 0) return overlap(tally);
+  return tally.bit > 0 ? Conclusion{holds} : nothing_bit(tally, terms);
+}
+
+Conclusion probable(const Tally& tally, const Terms& terms) {
+  const double allowed = to_double(*terms.allowed);
+  const bool has_event = !terms.event.empty();
+  const std::string rate = fmt::format("fails on {} of {} paths", tally.failed, tally.paths);
+  if (terms.single_path && tally.failed > 0) return {violated, "fails on this path"};
+  if (has_event && !terms.tuning_waived && tally.failed_on_event > 0) {
+    return {refuted, fmt::format("fails on {} paths on which {} was seen", tally.failed_on_event, terms.event)};
+  }
+  if (allowed >= 1) return {vacuous, "the allowed failure probability is 1 or more"};
+  if (const auto& exact = tally.failure_probability; exact && !terms.single_path) {
+    if (*exact > *terms.allowed) {
+      return {refuted, fmt::format("fails with probability exactly {}, above {:g}", to_text(Real(*exact)), allowed)};
+    }
+    if (tally.unresolved > 0) return overlap(tally);
+    return tally.bit > 0 ? Conclusion{holds} : nothing_bit(tally, terms);
+  }
+  if (const double least = failure_rate_below(tally.failed, tally.paths); least > allowed) {
+    return {refuted, fmt::format("{}: failure rate {:.3g}, at least {:.3g}, above {:g}", rate,
+                                 static_cast<double>(tally.failed) / static_cast<double>(tally.paths), least, allowed)};
+  }
+  const bool is_clean = tally.failed + tally.unresolved == 0;
+  if (is_clean && tally.bit == 0) return nothing_bit(tally, terms);
+  if (tally.cut_short == 0 && failure_rate_above(tally.failed + tally.unresolved, tally.paths) <= allowed)
+    return {holds};
+  if (is_clean && tally.bit_on_event > 0) {
+    return {holds,
+            fmt::format("only as a sure consequence of {}; too few whole paths for its probability", terms.event)};
+  }
+  if (is_clean)
+    return {undecided,
+            fmt::format("too few whole paths ({}) for a probability of {:g}", tally.paths - tally.cut_short, allowed)};
+  // A few failures among too few paths are no evidence either way, unless they are already more than allowed.
+  if (tally.failed == 0) return overlap(tally);
+  return {undecided, fmt::format("{}, too few to tell against {:g}", rate, allowed),
+          static_cast<double>(tally.failed) > allowed * static_cast<double>(tally.paths)};
+}
+
+std::optional<Conclusion> mean(const Tally& tally) {
+  if (tally.exact_mean) {
+    if (*tally.exact_mean == Truth::unknown) return Conclusion{undecided, "the enclosures of the means overlap", true};
+    return certainly(*tally.exact_mean) ? Conclusion{holds} : Conclusion{refuted, tally.exact_mean_text};
+  }
+  if (tally.mean_paths == 0) return std::nullopt;
+  const auto n = static_cast<double>(tally.mean_paths);
+  const double excess = tally.mean_sum / n;
+  if (tally.mean_paths == tally.paths && n >= 2) {
+    const double variance = std::max(0.0, tally.mean_square_sum - n * excess * excess) / (n - 1);
+    const double radius = mean_radius(variance, tally.mean_range, tally.mean_paths);
+    if (excess + radius <= 0) return Conclusion{holds};
+    if (excess - radius > 0)
+      return Conclusion{refuted, fmt::format("the mean is {:.4g} +- {:.2g} above its bound", excess, radius)};
+  }
+  return Conclusion{undecided, fmt::format("too few paths ({}) to bound the mean", tally.mean_paths), excess > 0};
+}
+
+}  // namespace
+
+void Tally::add(const Outcome& outcome, std::optional<bool> on_event, bool may_fail, Count path, Count rounds) {
+  Tally one{.paths = 1, .event_missed = on_event == false ? 1 : 0};
+  if (outcome.mean && outcome.mean->range) {
+    one.mean_paths = 1;
+    one.mean_sum = to_double(outcome.mean->left - outcome.mean->right);
+    one.mean_square_sum = one.mean_sum * one.mean_sum;
+    one.mean_range = to_double(*outcome.mean->range);
+  }
+  if (may_fail || on_event != false) {
+    const auto count = [](bool condition) { return condition ? 1 : 0; };
+    one.bit = count(outcome.bit);
+    one.failed = count(outcome.failure.has_value());
+    one.unresolved = count(outcome.truth() == Truth::unknown);
+    one.screened = count(outcome.screened);
+    one.bit_on_event = one.bit * count(on_event == true);
+    one.failed_on_event = one.failed * count(on_event == true);
+    one.constant = outcome.constant;
+    one.skipped = outcome.skipped;
+    if (const auto& best = outcome.tightest; best && (!tightest || best->ratio > tightest->ratio)) {
+      one.tightest = {best->ratio, best->left, best->right, describe(best->place), path};
+    }
+    if (outcome.failure) {
+      one.failing_path = path;
+      one.failing_round = outcome.failure->place.round > 0 ? outcome.failure->place.round : rounds;
+    }
+  }
+  add(one);
+}
+
+void Tally::add(const Tally& other) {
+  for (const auto count :
+       {&Tally::paths, &Tally::bit, &Tally::bit_on_event, &Tally::failed, &Tally::failed_on_event, &Tally::unresolved,
+        &Tally::screened, &Tally::event_missed, &Tally::cut_short, &Tally::mean_paths}) {
+    this->*count += other.*count;
+  }
+  if (other.tightest && (!tightest || other.tightest->ratio > tightest->ratio)) tightest = other.tightest;
+  constant = std::max(constant, other.constant);
+  if (skipped.empty()) skipped = other.skipped;
+  if (other.failing_path >= 0 && (failing_path < 0 || other.failing_round < failing_round)) {
+    failing_path = other.failing_path;
+    failing_round = other.failing_round;
+  }
+  mean_sum += other.mean_sum;
+  mean_square_sum += other.mean_square_sum;
+  mean_range = std::max(mean_range, other.mean_range);
+  // An exhaustive case is one piece of work.
+  if (other.failure_probability) failure_probability = other.failure_probability;
+  if (other.exact_mean) {
+    exact_mean = other.exact_mean;
+    exact_mean_text = other.exact_mean_text;
+  }
+}
+
+Conclusion conclude(const Tally& tally, const Terms& terms) {
+  Conclusion by_paths = terms.allowed ? probable(tally, terms) : sure(tally, terms);
+  const std::optional<Conclusion> by_mean = mean(tally);
+  if (!by_mean || by_paths.verdict == refuted || by_paths.verdict == violated || by_paths.blocks) return by_paths;
+  return by_mean->verdict == refuted || by_mean->blocks || by_paths.verdict != holds ? *by_mean : by_paths;
+}
+
+}  // namespace fedq::claims

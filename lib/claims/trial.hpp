@@ -1,0 +1,38 @@
+#pragma once
+
+#include "fedq/claims/check.hpp"
+#include "tally.hpp"
+
+namespace fedq::claims {
+
+/// One case, or the points of one arithmetic claim, against the claims of a docket. Its work comes in pieces, each of
+/// which gives a tally for every claim in `judged`.
+class Trial {
+ public:
+  Trial() = default;
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  virtual ~Trial() = default;
+
+  [[nodiscard]] virtual Count pieces() const = 0;
+  [[nodiscard]] virtual std::vector<Tally> run(Count piece) const = 0;
+  [[nodiscard]] virtual Terms terms(const Claim& claim) const = 0;
+
+  /// The failure of a tally, shrunk and confirmed.
+  [[nodiscard]] virtual Witness counterexample(const Claim& claim, const Tally& tally) const = 0;
+  /// The path or point of a tightest ratio.
+  [[nodiscard]] virtual Witness witness(const Claim& claim, const Tightest& tightest) const = 0;
+  /// A trial of claim number `claim` alone on the worst case that a climb from this one finds, if it can climb.
+  [[nodiscard]] virtual std::unique_ptr<Trial> climb(int claim, const Tightest& from) const = 0;
+
+  std::string name;
+  bool counts_points = false;             // as cases
+  std::vector<int> judged;                // claims, by their number in the docket
+  std::map<int, std::string_view> unmet;  // the first hypothesis that each other claim of this shape lacks
+};
+
+/// The docket must outlive a trial.
+std::unique_ptr<Trial> point_trial(const Docket& docket, int claim);
+std::unique_ptr<Trial> case_trial(const Docket& docket, const AnyCase& on);
+
+}  // namespace fedq::claims

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fedq/number/rational.hpp"
+
+namespace fedq::oracle {
+
+/// docs/trace-format.md says when each is broken.
+enum class Rule : std::uint8_t { policy, trigger, sampling, message, update, value };
+enum class Status : std::uint8_t { conforms, diverges, unchecked };
+enum class Verdict : std::uint8_t { conforms, diverges, incomplete };
+
+std::string_view name_of(Rule rule);
+std::string_view name_of(Status status);
+std::string_view name_of(Verdict verdict);
+
+/// The first place where a rule was broken. An index that does not apply is negative.
+struct Divergence {
+  Rule rule = Rule::update;
+  Count round = 0;
+  int agent = -1;
+  int step = -1;
+  int state = -1;
+  int action = -1;
+  std::string quantity;  // what `expected` and `found` are
+  double expected = 0;
+  double found = 0;
+  std::string equation;
+  std::vector<std::pair<std::string, double>> inputs;  // enough to redo the equation by hand
+  std::string hint;
+};
+
+struct Verification {
+  Verdict verdict = Verdict::incomplete;
+  std::string reason;  // for `incomplete`
+  Count rounds = 0;
+  std::map<Rule, Status> rules;
+  Count case_1_updates = 0;  // that a logged q covered
+  Count case_2_updates = 0;
+  Count variance_updates = 0;           // of either case, in the first branch of (17)
+  std::vector<Divergence> divergences;  // earliest first
+};
+
+std::string describe(const Divergence& divergence);
+std::string describe(const Verification& verification);
+
+/// Values agree when |found - expected| <= tolerance * max(1, |expected|).
+inline Rational default_tolerance() { return fraction(1, 1'000'000'000); }
+
+}  // namespace fedq::oracle

@@ -1,0 +1,69 @@
+#include "findings.hpp"
+
+#include <fmt/format.h>
+
+#include "fedq/number/error.hpp"
+
+namespace fedq::oracle {
+namespace {
+
+constexpr double float32_mismatch = 2e-5;  // some hundreds of roundings at 6e-8
+
+}  // namespace
+
+Findings::Findings(std::initializer_list<Rule> rules, const Rational& tolerance)
+    : rules_(rules), tolerance_(tolerance), rough_tolerance_(to_double(tolerance)) {
+  if (tolerance < 0 || tolerance >= 1) refuse("the tolerance must be at least 0 and below 1");
+}
+
+Truth Findings::is_between(const Real& found, const Real& low, const Real& high) {
+  const Bracket x = found.bracket();
+  const double outside = std::max(low.bracket().high - x.low, x.high - high.bracket().low);
+  if (outside < rough_tolerance_ / 2) return Truth::yes;  // nearly always, and at no cost
+  const auto slack = [&](const Real& end) { return tolerance_ * greater(abs(end), 1); };
+  const Truth truth = std::min(low - slack(low) <= found, found <= high + slack(high));
+  if (truth == Truth::no) largest_mismatch_ = std::max(largest_mismatch_, outside / std::max(1.0, std::abs(x.low)));
+  return truth;
+}
+
+bool Findings::is_near(double found, double expected) const {
+  return std::abs(found - expected) <= std::max(rough_tolerance_, 1e-6) * std::max(1.0, std::abs(expected));
+}
+
+Verification Findings::result() const {
+  Verification result{.verdict = Verdict::conforms, .rounds = round_};
+  for (const Rule rule : rules_) {
+    const State& state = states_[static_cast<std::size_t>(rule)];
+    result.rules[rule] = state.checked && !state.unresolved ? Status::conforms : Status::unchecked;
+    if (state.unresolved)
+      result.reason = fmt::format("some values could not be settled for the rule `{}`", name_of(rule));
+    if (!state.first) continue;
+    result.rules[rule] = Status::diverges;
+    Divergence& divergence = result.divergences.emplace_back(*state.first);
+    if (rule != Rule::trigger && rule != Rule::sampling && largest_mismatch_ > 0 &&
+        largest_mismatch_ < float32_mismatch) {
+      divergence.hint =
+          fmt::format("no value is off by more than {:.1e}, which is the size of {} rounding; use --tolerance 1e{:.0f}",
+                      largest_mismatch_, largest_mismatch_ > 1e-12 ? "float32" : "double",
+                      std::ceil(std::log10(3 * largest_mismatch_)));
+    }
+  }
+  std::ranges::stable_sort(result.divergences, {}, &Divergence::round);
+  if (!states_[static_cast<std::size_t>(Rule::update)].checked) result.reason = "no round has q";
+  if (!result.reason.empty()) result.verdict = Verdict::incomplete;
+  if (!result.divergences.empty()) {
+    result.verdict = Verdict::diverges;
+    result.reason.clear();
+  }
+  return result;
+}
+
+Divergence at_cell(const Shape& shape, int cell, int action) {
+  return {.step = cell / shape.states, .state = cell % shape.states, .action = action};
+}
+
+std::string name_slips(const std::vector<std::string_view>& slips) {
+  return fmt::format("this is what a known slip gives: {}", fmt::join(slips, "; or "));
+}
+
+}  // namespace fedq::oracle

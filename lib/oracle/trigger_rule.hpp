@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "fedq/episodic/parameters.hpp"
+#include "fedq/trace/record.hpp"
+#include "findings.hpp"
+
+namespace fedq::oracle {
+
+/// Whether each round ended when (4) says.
+class TriggerRule {
+ public:
+  TriggerRule(Parameters parameters, Findings& findings);
+
+  /// `visits` is N^k of the action played in each cell, and `limits` its threshold.
+  void judge(const trace::Round& round, std::span<const Count> visits, std::span<const Count> limits);
+
+ private:
+  struct Breach {
+    bool played_on = false;  // or else stopped early
+    int agent = -1;
+    int cell = 0;
+    Count count = 0;
+  };
+
+  std::optional<Breach> find_breach(const trace::Round& round, std::span<const Count> limits);
+  std::optional<Breach> played_on(const Moves& moves, bool in_order, std::span<const Count> limits);
+  Divergence describe(const Breach& breach, const trace::Round& round, std::span<const Count> visits,
+                      std::span<const Count> limits);
+
+  Parameters parameters_;
+  Findings& findings_;
+  std::vector<Count> own_;                 // one agent's visits; all 0 between calls
+  std::optional<Divergence> ended_early_;  // which only the last round may
+  bool has_diverged_ = false;
+};
+
+}  // namespace fedq::oracle

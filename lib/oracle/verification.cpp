@@ -1,0 +1,45 @@
+#include "fedq/oracle/verification.hpp"
+
+#include <fmt/format.h>
+
+namespace fedq::oracle {
+
+std::string_view name_of(Rule rule) {
+  constexpr std::array names{"policy", "trigger", "sampling", "message", "update", "value"};
+  return names.at(static_cast<std::size_t>(rule));
+}
+
+std::string_view name_of(Status status) {
+  constexpr std::array names{"conforms", "diverges", "unchecked"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array names{"conforms", "diverges", "incomplete"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string describe(const Divergence& d) {
+  std::string text = fmt::format("{} diverges in round {}", name_of(d.rule), d.round);
+  for (const auto& [name, index] :
+       {std::pair{"agent", d.agent}, {"step", d.step}, {"state", d.state}, {"action", d.action}}) {
+    if (index >= 0) text += fmt::format(", {} {}", name, index);
+  }
+  text += fmt::format("\n  {}: expected {}, found {}\n  {}\n", d.quantity, d.expected, d.found, d.equation);
+  for (const auto& [name, value] : d.inputs) text += fmt::format("    {} = {}\n", name, value);
+  return text + fmt::format("  hint: {}\n", d.hint);
+}
+
+std::string describe(const Verification& v) {
+  std::string text =
+      fmt::format("{}, {} rounds{}{}\n", name_of(v.verdict), v.rounds, v.reason.empty() ? "" : ": ", v.reason);
+  for (const auto& [rule, status] : v.rules) text += fmt::format("  {:<9} {}\n", name_of(rule), name_of(status));
+  if (v.rules.contains(Rule::trigger)) {
+    text += fmt::format("updates checked: {} in Case 1, {} in Case 2, {} in the variance branch of (17)\n",
+                        v.case_1_updates, v.case_2_updates, v.variance_updates);
+  }
+  for (const Divergence& divergence : v.divergences) text += '\n' + describe(divergence);
+  return text;
+}
+
+}  // namespace fedq::oracle

@@ -26,3 +26,4 @@ function(fedq_own_target target)
 endfunction()
 
 add_subdirectory(lib)
+add_subdirectory(bounds)

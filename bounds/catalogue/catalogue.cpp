@@ -1,0 +1,20 @@
+#include "topics.hpp"
+
+namespace fedq {
+
+const std::vector<claims::Claim>& catalogue() {
+  using namespace claims;
+  static const Claims all = [] {
+    Claims joined;
+    for (const auto topic :
+         {model_claims, update_claims, table_claims, trigger_claims, learning_rate_claims, visit_sum_claims,
+          hand_back_claims, martingale_claims, optimism_claims, regret_claims, visit_count_claims, round_claims,
+          empirical_claims, robust_schedule_claims, robust_aggregate_claims, robust_error_claims}) {
+      std::ranges::move(topic(), std::back_inserter(joined));
+    }
+    return joined;
+  }();
+  return all;
+}
+
+}  // namespace fedq

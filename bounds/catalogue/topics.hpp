@@ -1,0 +1,45 @@
+#pragma once
+
+#include "fedq/catalogue.hpp"
+
+/// The catalogue, a file per topic. Sources name the parts of "Gap-Dependent Bounds for Federated Q-Learning" and of a
+/// summary of "Robust Federated Q-Learning with Almost No Communication"; X1 to X5 are derived in docs/bounds.md.
+namespace fedq::claims {
+
+using Claims = std::vector<Claim>;
+
+Claims model_claims();
+Claims update_claims();
+Claims table_claims();
+Claims trigger_claims();
+Claims learning_rate_claims();
+Claims visit_sum_claims();
+Claims hand_back_claims();
+Claims martingale_claims();
+Claims optimism_claims();
+Claims regret_claims();
+Claims visit_count_claims();
+Claims round_claims();
+Claims empirical_claims();
+Claims robust_schedule_claims();
+Claims robust_aggregate_claims();
+Claims robust_error_claims();
+
+/// A claim that is expected to be refuted: one that is false as printed, or that drops a needed hypothesis.
+inline Claim refutable(Claim claim) {
+  claim.expected = Verdict::refuted;
+  return claim;
+}
+
+/// The twin of `claim` without one hypothesis. The event that made it a sure consequence no longer does.
+template <Recorded P>
+Claim unguarded(Claim claim, const Hypothesis<P>& dropped) {
+  auto& body = std::get<OnRuns<P>>(claim.body);
+  std::erase_if(body.hypotheses, [&](const Hypothesis<P>& hypothesis) { return hypothesis.name == dropped.name; });
+  body.given = {};
+  claim.statement = fmt::format("{} without the hypothesis of {}.", claim.id, dropped.name);
+  claim.id += "-unguarded";
+  return refutable(std::move(claim));
+}
+
+}  // namespace fedq::claims

@@ -1,0 +1,171 @@
+#include "cli/commands.hpp"
+#include "cli/docket.hpp"
+#include "cli/learner_options.hpp"
+#include "cli/output.hpp"
+#include "experiments/least_c.hpp"
+#include "fedq/catalogue.hpp"
+#include "fedq/episodic/simulation.hpp"
+#include "fedq/robust/simulation.hpp"
+#include "reports/junit.hpp"
+#include "reports/page.hpp"
+
+namespace fedq::cli {
+namespace {
+
+using reports::Json;
+
+constexpr std::size_t most_claims_explained = 4;
+
+/// Paths are cut to a budget, so only a number of paths that the user sets can make a check long.
+void require_affordable_paths(const claims::Docket& docket, const Arguments& arguments) {
+  constexpr double claims_overhead = 30;  // judging a round, against playing it
+  constexpr Count most_recorded_rounds = 300'000;
+  if (!arguments.has("--paths")) return;
+  double seconds = 0;
+  for (const claims::AnyCase& any : docket.cases) {
+    if (const auto* on = std::get_if<claims::Case>(&any)) {
+      seconds += static_cast<double>(on->paths) * forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings),
+                                                                   Sampling::leap, false, most_recorded_rounds);
+    } else if (const auto* robust = std::get_if<claims::RobustCase>(&any)) {
+      seconds += static_cast<double>(robust->paths) *
+                 forecast_seconds(robust->mdp, resolve(robust->mdp, robust->settings), false);
+    }
+  }
+  require_affordable(claims_overhead * seconds, "lower --paths, or split it with --shard", arguments);
+}
+
+/// For a search on optimism: the least c that the runs needed, beside the proved one.
+Json least_c(const Request& request, const claims::Docket& docket) {
+  Json rows = Json::array();
+  const auto is_optimism = [](const claims::Claim& claim) {
+    return claim.id == "lemma-f.1-lower" || claim.id == "x1-optimism";
+  };
+  if (!docket.search || !std::ranges::any_of(docket.claims, is_optimism)) return rows;
+  std::vector<claims::Case> cases;
+  if (!request.model) {
+    for (int horizon = 2; horizon <= 5; ++horizon)
+      cases.push_back({.name = "coin toss", .mdp = experiments::coin_toss(horizon)});
+  } else if (const auto* mdp = std::get_if<EpisodicMdp>(&request.model->mdp)) {
+    cases.push_back({.name = "the given model", .mdp = *mdp});
+  }
+  for (claims::Case& on : cases) {
+    on.settings.episodes = 10'000;
+    apply(read_overrides(request.arguments), on);
+    const Parameters parameters = resolve(on.mdp.shape, on.settings);
+    const auto paths = static_cast<double>(10 * experiments::paths_for_least_c(parameters.delta));
+    require_affordable(paths * forecast_seconds(on.mdp, parameters, Sampling::leap, false, limits::steps),
+                       "lower --episodes or raise --delta", request.arguments);
+    const Real proved = proved_c(on.mdp.shape.horizon) *
+                        (is_bernstein(parameters.algorithm) ? 2 * sqrt(Real(on.mdp.shape.horizon)) : 1);
+    rows.push_back({{"model", on.name},
+                    {"horizon", on.mdp.shape.horizon},
+                    {"delta", to_double(parameters.delta)},
+                    {"least_c", to_double(experiments::least_optimistic_c(on.mdp, on.settings, docket.seed))},
+                    {"proved_c", to_double(proved)}});
+  }
+  return rows;
+}
+
+/// The learner's options as they were given; the rest are each case's own.
+Json tuning_of(const Arguments& arguments) {
+  Json tuning = Json::object();
+  for (const auto& [name, value] : arguments.options) {
+    const auto is_in = [&, &option = name](const auto& names) { return std::ranges::count(names, option) > 0; };
+    if (is_in(shared_options) || is_in(episodic_options) || is_in(robust_options)) tuning[name.substr(2)] = value;
+  }
+  return tuning;
+}
+
+/// The files and the printing of a report, for `check` and for `merge`.
+class Publisher {
+ public:
+  explicit Publisher(const Arguments& arguments)
+      : arguments_(arguments), outputs_(arguments), junit_(outputs_.open_option("--junit")) {
+    if (const auto folder = arguments.text("--report")) page_ = &outputs_.open_in(*folder, "index.html");
+  }
+
+  bool publish(const Request& request, const CheckPlan& plan, const claims::Report& report) {
+    const Json tuning = tuning_of(request.arguments);
+    const Json least = least_c(request, plan.docket);
+    const std::string effort = request.arguments.text("--effort").value_or("quick");
+    std::vector<std::string> notes{fmt::format("fedq {}, seed {}, effort {}", version, report.seed, effort)};
+    for (const auto& [name, value] : tuning.items())
+      notes.front() += fmt::format(", {} {}", name, value.get<std::string>());
+    notes.insert(notes.end(), plan.notes.begin(), plan.notes.end());
+    for (const Json& row : least) {
+      notes.push_back(fmt::format("least c for optimism at delta {:g} on {}, H = {}: {:g}; proved from {:.3f}",
+                                  row["delta"].get<double>(), row["model"].get<std::string>(),
+                                  row["horizon"].get<int>(), row["least_c"].get<double>(),
+                                  row["proved_c"].get<double>()));
+    }
+
+    if (junit_ != nullptr) junit_->write(reports::to_junit(report, plan.standard));
+    if (page_ != nullptr) {
+      const std::string subject = arguments_.text("--mdp").value_or(
+          arguments_.text("--trace").value_or(request.model ? "a given model" : "the built-in cases"));
+      page_->write(reports::to_page("The papers' claims on " + subject, notes, report, plan.standard));
+    }
+    if (const auto folder = arguments_.text("--save")) save_witnesses(*folder, report);
+    outputs_.commit();
+
+    if (arguments_.has("--json") || request.arguments.has("--json")) {
+      Json json{{"version", version}, {"seed", report.seed}, {"effort", effort},
+                {"tuning", tuning},   {"notes", plan.notes}, {"claims", Json::array()}};
+      for (const claims::Result& result : report.results)
+        json["claims"].push_back(reports::to_json(result, plan.standard));
+      if (!least.empty()) json["least_c"] = least;
+      print(reports::to_line(json));
+    } else {
+      print(fmt::format("{}\n\n{}", fmt::join(notes, "\n"),
+                        to_table(report, plan.standard, report.results.size() <= most_claims_explained)));
+    }
+    return report.is_acceptable(plan.standard);
+  }
+
+ private:
+  void save_witnesses(const std::string& folder, const claims::Report& report) {
+    for (const claims::Result& result : report.results) {
+      const auto& witness = result.counterexample ? result.counterexample : result.worst_case;
+      if (!witness || witness->command.empty()) continue;
+      if (!witness->model.empty()) outputs_.open_in(folder, result.claim.id + ".json").write(witness->model + '\n');
+      outputs_.open_in(folder, result.claim.id + ".sh").write(witness->command + '\n');
+    }
+  }
+
+  const Arguments& arguments_;
+  Outputs outputs_;
+  OutputFile* junit_;
+  OutputFile* page_ = nullptr;
+};
+
+}  // namespace
+
+bool run_check(const Arguments& arguments) {
+  Request request{arguments};
+  if (const auto source = arguments.text("--mdp")) request.model = arguments.model(*source);
+  const auto shard = read_shard_option(arguments);
+  const CheckPlan plan = plan_check(request);
+  ProgressLine progress("judging");
+  if (shard) {
+    const std::string results = check_shard(plan.docket, shard->index, shard->count, std::ref(progress));
+    ShardWriter writer(request, *shard);
+    writer.write(results + '\n');
+    writer.finish();
+    return true;
+  }
+  require_affordable_paths(plan.docket, arguments);
+  Publisher publisher(arguments);
+  const claims::Report report = check(plan.docket, std::ref(progress));
+  progress.clear();
+  return publisher.publish(request, plan, report);
+}
+
+bool merge_check(const ShardSet& shards, const Arguments& merge) {
+  Publisher publisher(merge);
+  std::vector<std::string> results;
+  shards.for_each_line([&](const std::string& line) { results.push_back(line); });
+  const CheckPlan plan = plan_check(shards.request());
+  return publisher.publish(shards.request(), plan, merge_shards(plan.docket, results));
+}
+
+}  // namespace fedq::cli

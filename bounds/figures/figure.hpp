@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace fedq::figures {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+  double low = y;  // of the band
+  double high = y;
+};
+
+enum class Style : std::uint8_t { band, dashes, dots };
+
+struct Series {
+  std::string label;  // empty for none in the key
+  std::vector<Point> points;
+  Style style = Style::band;
+  int colour = -1;  // by default the next one
+};
+
+struct Panel {
+  std::string name;
+  std::string x_label;
+  std::string y_label;
+  bool log_x = true;
+  bool log_y = false;
+  std::vector<Series> series;
+};
+
+struct Figure {
+  std::string title;
+  std::string caption;
+  std::vector<Panel> panels;
+};
+
+enum class Format : std::uint8_t { svg, pdf };
+
+/// Draws with gnuplot. Labels reach it as plain text.
+std::string draw(const Figure& figure, Format format);
+
+/// A row for each point.
+std::string to_csv(const Figure& figure);
+
+}  // namespace fedq::figures

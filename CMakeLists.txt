@@ -20,6 +20,14 @@ function(fedq_own_target target)
     -Wall -Wextra -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     $<$<BOOL:${FEDQ_STRICT}>:-Werror>
     -ffp-contract=off -fno-math-errno)  # fused multiply-adds would make a seed's path depend on the processor
+  # The lint, coverage and sanitizer builds set CMAKE_UNITY_BUILD, and so read the heavy headers once per folder.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "/(lib|bounds)/([a-z]+)/[a-z_]+.cpp$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_2})
+    endif()
+  endforeach()
   if(NOT target STREQUAL "fedq")
     target_precompile_headers(${target} REUSE_FROM fedq)
   endif()
@@ -27,3 +35,14 @@ endfunction()
 
 add_subdirectory(lib)
 add_subdirectory(bounds)
+include(lib/testing.cmake)
+
+include(lib/package.cmake)
+
+if(FEDQ_TESTS)
+  enable_testing()
+  add_subdirectory(docs/examples)
+  add_subdirectory(bounds/bench)
+  add_subdirectory(tests)
+  add_subdirectory(proptests)
+endif()

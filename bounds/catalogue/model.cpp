@@ -81,8 +81,7 @@ Claim gaps_are_in_range() {
 Claim g_mdps_have_one_occupancy() {
   const auto check = [](const Facts& f, Judge& judge) {
     const auto optimal = some_policies(f.shape, [&](int triple) { return f.is_optimal(triple); });
-    if (optimal[0] == optimal[1]) judge.part("a unique optimal policy").equal(f.support.is_g_mdp(), true);
-    if (!f.support.is_g_mdp()) return judge.skip("needs a G-MDP");
+    if (!f.support.is_g_mdp()) return judge.part("several optimal policies").equal(optimal[0] != optimal[1], true);
     for (const Policy& policy : optimal) {
       const auto reach = occupancy<Rational>(f.mdp, policy);
       for (int cell = 0; cell < f.shape.cells(); ++cell)

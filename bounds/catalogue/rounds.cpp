@@ -1,3 +1,5 @@
+#include <set>
+
 #include "constants.hpp"
 #include "events.hpp"
 #include "hypotheses.hpp"
@@ -204,16 +206,18 @@ Claim sure_round_bounds() {
 
 Claim limiting_slope() {
   const auto check = [](const Path& path, Judge& judge) {
-    const auto& constants = path.shared<Constants>();
-    const auto start = std::ranges::find_if(
-        path.rounds, [&](const Round& round) { return certainly(round.total_episodes > constants.i1 + constants.i2); });
-    if (path.rounds.end() - start <= 10) return judge.skip("fewer than 10 rounds came after i1 + i2 episodes");
-    const Real slope = (path.length() - start->round) / log(Real(path.episodes()) / start->total_episodes);
-    judge.at_most(abs(slope * log(1 + 1 / path.facts->L) - 1), Real(1) / 100);
+    // The other types take o(ln T) rounds in all, but one of them can still come late.
+    std::set<Count> rounds;
+    for (const Block* block : triggers_of_type(path, 4, judge)) rounds.insert(block->round);
+    if (rounds.size() < 10) return judge.skip("fewer than 10 rounds had a trigger of type IV");
+    Real growth;
+    for (const Count k : rounds) {
+      growth += log(path.facts->lift(path.rounds[k - 1].total_episodes) / path.rounds[k - 2].total_episodes);
+    }
+    judge.at_most(abs(std::ssize(rounds) / growth * log(1 + 1 / path.facts->L) - 1), Real(1) / 100);
   };
-  Claim claim = late(
-      "x4-slope", "X4",
-      "K / ln T tends to 1 / ln(1 + 1/L). Observed to 1%, over 10 or more rounds from i1 + i2 episodes on.", check);
+  Claim claim = late("x4-slope", "X4",
+                     "K / ln T tends to 1 / ln(1 + 1/L). Observed to 1%, over 10 or more rounds of type IV.", check);
   claim.kind = Kind::observation;
   std::get<OnPaths>(claim.body).deltas = 0;
   return claim;

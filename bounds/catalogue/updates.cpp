@@ -112,7 +112,11 @@ Claim bernstein_is_capped() {
       if (f.parameters.iota == 0) continue;
       if (f.shape.horizon == 1 || certainly(t <= idle_until))
         judge.require(by_variance > cap, "the variance plays no part");
-      if (certainly(by_variance < cap)) judge.at_most(2 * block.bonus, f.c * cap);
+      if (certainly(by_variance < cap)) {
+        judge.at_most(2 * block.bonus, f.c * cap);
+      } else if (f.precision == Precision::exact) {
+        judge.at_most(2 * block.bonus, f.c * cap + 2 * bonus_rounding());
+      }
     }
     judge.skip("the variance branch was never reached");
   };

@@ -15,9 +15,9 @@ constexpr Count rounds_for_climbing = 400'000;
 constexpr Count rounds_per_setup = 50;  // what preparing a case is charged
 constexpr std::size_t longest_shown_path = 16;
 
-std::string failure_text(const Outcome::Failure& failure) {
+std::string failure_text(const Judgement::Failure& failure) {
   const std::string place = describe(failure.place);
-  return failure.text + (place.empty() ? "" : " at " + place);
+  return failure.text + (place.empty() ? "" : " (" + place + ")");
 }
 
 /// What the trials of runs have in common: which claims they judge, and on what terms.
@@ -90,9 +90,9 @@ class RecordedTrial final : public RunTrial<P> {
 /// The sums over an exhaustive case, each path weighted by its probability.
 struct ExactSums {
   Rational failure;
-  std::optional<Outcome::Mean> mean;
+  std::optional<Judgement::Mean> mean;
 
-  void add(const Outcome& outcome, const Rational& weight) {
+  void add(const Judgement& outcome, const Rational& weight) {
     if (outcome.failure) failure += weight;
     if (!outcome.mean) return;
     if (!mean) mean = {.is_identity = outcome.mean->is_identity};

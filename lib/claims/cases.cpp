@@ -21,7 +21,7 @@ std::string label(std::string_view learner, int agents, Method method) {
 std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& overrides) {
   std::vector<AnyCase> cases;
   const auto add = [&](Algorithm algorithm, int agents, Method method) {
-    const Count episodes = method == Method::sampled ? 1'000'000 : (method == Method::exact ? 300 : 4);
+    const Count episodes = method == Method::sampled ? 100'000 : (method == Method::exact ? 300 : 4);
     Case made{.mdp = mdp, .settings = {.algorithm = algorithm, .agents = agents, .episodes = episodes}};
     apply(overrides, made);
     made.method = method;

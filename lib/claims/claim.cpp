@@ -9,7 +9,7 @@ namespace fedq::claims {
 namespace {
 
 /// A bound may be undefined at the edge of a user's settings, as ln 0 is. That settles nothing.
-Outcome guarded(std::invocable<Judge&> auto check) {
+Judgement guarded(std::invocable<Judge&> auto check) {
   Judge judge;
   try {
     check(judge);
@@ -69,16 +69,16 @@ std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<st
   return chosen;
 }
 
-Outcome evaluate(const OnPoints& body, const Point& point) {
+Judgement evaluate(const OnPoints& body, const Point& point) {
   return guarded([&](Judge& judge) { body.check(judge, point); });
 }
 
 template <Recorded P>
-Outcome evaluate(const OnRuns<P>& body, const P& path) {
+Judgement evaluate(const OnRuns<P>& body, const P& path) {
   return guarded([&](Judge& judge) { body.check(path, judge); });
 }
 
-template Outcome evaluate(const OnPaths&, const Path&);
-template Outcome evaluate(const OnRobustPaths&, const RobustPath&);
+template Judgement evaluate(const OnPaths&, const Path&);
+template Judgement evaluate(const OnRobustPaths&, const RobustPath&);
 
 }  // namespace fedq::claims

@@ -13,7 +13,7 @@ std::optional<std::string_view> first_unmet(const OnRuns<P>& body, const typenam
 }
 
 struct Heard {
-  Outcome outcome;
+  Judgement outcome;
   std::optional<bool> on_event;
   Precision precision = Precision::screening;
 };

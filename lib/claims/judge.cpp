@@ -18,7 +18,7 @@ std::string describe(const Place& place) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-Truth Outcome::truth() const {
+Truth Judgement::truth() const {
   if (failure) return Truth::no;
   return unresolved ? Truth::unknown : Truth::yes;
 }

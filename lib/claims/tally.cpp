@@ -87,7 +87,7 @@ std::optional<Conclusion> mean(const Tally& tally) {
 
 }  // namespace
 
-void Tally::add(const Outcome& outcome, std::optional<bool> on_event, bool may_fail, Count path, Count rounds) {
+void Tally::add(const Judgement& outcome, std::optional<bool> on_event, bool may_fail, Count path, Count rounds) {
   Tally one{.paths = 1, .event_missed = on_event == false ? 1 : 0};
   if (outcome.mean && outcome.mean->range) {
     one.mean_paths = 1;

@@ -33,7 +33,7 @@ struct Tally {
   std::string exact_mean_text;
 
   /// `on_event` is none for a claim that names no event.
-  void add(const Outcome& outcome, std::optional<bool> on_event, bool may_fail, Count path, Count rounds);
+  void add(const Judgement& outcome, std::optional<bool> on_event, bool may_fail, Count path, Count rounds);
   void add(const Tally& other);
 };
 

@@ -32,16 +32,17 @@ Server<Number>::Server(const Parameters& parameters)
 
 // (11), (12), (18) and (19) without their bonuses, which add up to beta_N however the visits are grouped.
 template <Scalar Number>
-inline void Server<Number>::average_in(Entry<Number>& entry, Count earlier_visits, const Report<Number>& report) const {
+inline void Server<Number>::average_in(Entry<Number>& entry, Count earlier_visits,
+                                       const CellReport<Number>& report) const {
   const Number target =
       report.reward + (report.visits == 1 ? report.value_sum : report.value_sum / Number(report.visits));
   entry.mean = blend(shape_.horizon, earlier_visits, earlier_visits + report.visits, entry.mean, target);
 }
 
 template <Scalar Number>
-void Server<Number>::absorb(std::span<const Report<Number>> reports) {
+void Server<Number>::absorb(std::span<const CellReport<Number>> reports) {
   if (!std::exchange(round_is_open_, true)) pooled_cells_ = 0;
-  for (const Report<Number>& report : reports) {
+  for (const CellReport<Number>& report : reports) {
     Entry<Number>& entry = played(report.cell);
     int& position = pool_position_[report.cell];
     const bool case_1 = entry.visits < i0_;  // one agent's visit at a time
@@ -60,7 +61,7 @@ void Server<Number>::absorb(std::span<const Report<Number>> reports) {
 template <Scalar Number>
 void Server<Number>::close_round() {
   if (!std::exchange(round_is_open_, false)) pooled_cells_ = 0;
-  for (const Report<Number>& pool : pooled()) {
+  for (const CellReport<Number>& pool : pooled()) {
     Entry<Number>& entry = played(pool.cell);
     const Count old_visits = std::exchange(entry.visits, entry.visits + pool.visits);
     if (old_visits >= i0_) average_in(entry, old_visits, pool);  // Case 2: all visits at once
@@ -92,7 +93,7 @@ int Server<Number>::choose_greedy()
   requires Ordered<Number>
 {
   int last_changed = -1;
-  for (const Report<Number>& pool : pooled()) {
+  for (const CellReport<Number>& pool : pooled()) {
     const auto row = std::span(entries_).subspan(shape_.triple(pool.cell, 0), shape_.actions);
     const auto best = static_cast<int>(std::ranges::max_element(row, {}, &Entry<Number>::q) - row.begin());
     if (best == policy_[pool.cell]) continue;

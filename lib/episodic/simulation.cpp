@@ -60,7 +60,7 @@ const Counts& Simulation<Number>::Run::play_round() {
   }
   const Counts& counts = sampler_->play(server.policy(), server.limits());
   learner_.learn(counts);
-  for (const Report<Number>& pool : server.pooled()) {
+  for (const CellReport<Number>& pool : server.pooled()) {
     if (pool.cell >= loss_model_->shape.states) continue;
     totals_.episodes += pool.visits;
     totals_.regret += Number(pool.visits) * loss_[pool.cell];

@@ -9,6 +9,16 @@
 
 namespace fedq::json {
 
+namespace {
+
+bool is_identifier(std::string_view key) {
+  const auto is_letter = [](char c) { return c >= 'a' && c <= 'z'; };
+  return !key.empty() && is_letter(key.front()) &&
+         std::ranges::all_of(key, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+}
+
+}  // namespace
+
 Value Value::list() const {
   if (kind() != Kind::list) expected("a list");
   return *this;
@@ -112,7 +122,7 @@ std::string Value::place() const {
     for (; child.node().end <= index_; ++child) ++position;
     if (parent.kind() == Kind::list) {
       path += fmt::format("[{}]", position);
-    } else if (std::ranges::all_of(child.key(), [](char c) { return c >= '_' && c <= 'z'; })) {
+    } else if (is_identifier(child.key())) {
       path += fmt::format("{}{}", path.empty() ? "" : ".", child.key());
     } else {
       path += fmt::format("[{}]", quote(child.key()));

@@ -10,10 +10,7 @@ namespace fedq::oracle {
 namespace {
 
 Parameters known_parameters(const trace::EpisodicHeader& header) {
-  if (!find_algorithm(header.algorithm)) {
-    refuse("the trace's algorithm {} is unknown{}; `fedq check --trace` takes a variant of any name",
-           quote(header.algorithm), did_you_mean(header.algorithm, algorithm_names));
-  }
+  if (!find_algorithm(header.algorithm)) refuse_algorithm(header.algorithm);
   validate(header.mdp);
   return parameters_of(header);
 }

@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "fedq/episodic/parameters.hpp"
 #include "fedq/number/error.hpp"
+#include "fedq/number/text.hpp"
+#include "fedq/trace/record.hpp"
 
 namespace fedq::oracle {
 namespace {
 
+constexpr std::string_view slip_found = "this is what a known slip gives";
 constexpr double float32_mismatch = 2e-5;  // some hundreds of roundings at 6e-8
 
 }  // namespace
@@ -26,8 +30,9 @@ Truth Findings::is_between(const Real& found, const Real& low, const Real& high)
   return truth;
 }
 
-bool Findings::is_near(double found, double expected) const {
-  return std::abs(found - expected) <= std::max(rough_tolerance_, 1e-6) * std::max(1.0, std::abs(expected));
+bool explains(double slip, const Divergence& d) {
+  const double miss = std::abs(d.found - slip);
+  return miss <= 1e-6 * std::max(1.0, std::abs(slip)) && miss < std::abs(d.found - d.expected) / 1000;
 }
 
 Verification Findings::result() const {
@@ -40,8 +45,10 @@ Verification Findings::result() const {
     if (!state.first) continue;
     result.rules[rule] = Status::diverges;
     Divergence& divergence = result.divergences.emplace_back(*state.first);
-    if (rule != Rule::trigger && rule != Rule::sampling && largest_mismatch_ > 0 &&
-        largest_mismatch_ < float32_mismatch) {
+    // A slip that explains the value is never put down to rounding, however small its effect.
+    const bool is_explained =
+        rule == Rule::trigger || rule == Rule::sampling || divergence.hint.starts_with(slip_found);
+    if (!is_explained && largest_mismatch_ > 0 && largest_mismatch_ < float32_mismatch) {
       divergence.hint =
           fmt::format("no value is off by more than {:.1e}, which is the size of {} rounding; use --tolerance 1e{:.0f}",
                       largest_mismatch_, largest_mismatch_ > 1e-12 ? "float32" : "double",
@@ -58,12 +65,21 @@ Verification Findings::result() const {
   return result;
 }
 
+void refuse_algorithm(std::string_view name) {
+  std::vector<std::string_view> known(algorithm_names.begin(), algorithm_names.end());
+  known.push_back(trace::robust_algorithm);
+  refuse(
+      "the trace's first line does not fit a known algorithm called {}{}; `fedq check --trace` takes a variant of any "
+      "name",
+      quote(name), did_you_mean(name, known));
+}
+
 Divergence at_cell(const Shape& shape, int cell, int action) {
   return {.step = cell / shape.states, .state = cell % shape.states, .action = action};
 }
 
 std::string name_slips(const std::vector<std::string_view>& slips) {
-  return fmt::format("this is what a known slip gives: {}", fmt::join(slips, "; or "));
+  return fmt::format("{}: {}", slip_found, fmt::join(slips, "; or "));
 }
 
 }  // namespace fedq::oracle

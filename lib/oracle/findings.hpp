@@ -22,8 +22,6 @@ class Findings {
   /// Whether low <= found <= high within the tolerance.
   Truth is_between(const Real& found, const Real& low, const Real& high);
   Truth agrees(const Real& found, const Real& expected) { return is_between(found, expected, expected); }
-  /// For hints, which compute in plain doubles.
-  [[nodiscard]] bool is_near(double found, double expected) const;
 
   /// Records one comparison. `describe` is called only for the first that fails.
   void judge(Rule rule, Truth truth, std::invocable auto describe) {
@@ -52,6 +50,11 @@ class Findings {
   double largest_mismatch_ = 0;  // relative
   Count round_ = 0;
 };
+
+[[noreturn]] void refuse_algorithm(std::string_view name);
+
+/// Whether the value that a slip would give is the one found, even if that went through float32.
+bool explains(double slip, const Divergence& divergence);
 
 /// A divergence at a cell, or at a triple if `action` is given.
 Divergence at_cell(const Shape& shape, int cell, int action = -1);

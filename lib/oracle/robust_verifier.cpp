@@ -113,7 +113,7 @@ class RobustVerifier::Rules {
         d.equation = "message = R + gamma (mean of max_a Q(s', a) over the samples)";
         d.inputs = {{"R", reward}, {"gamma", to_double(discount_)}, {"mean next value", mean}};
         d.hint =
-            hint(d.found,
+            hint(d,
                  {{"no discount", reward + mean},
                   {"the difference from Q, in place of the target", d.expected - to_double(q_[pair])},
                   {"a message already relaxed by alpha", to_double(robust::relax(q_[pair], expected, alpha_))},
@@ -144,7 +144,7 @@ class RobustVerifier::Rules {
         return robust::relax(q, robust::median_of_means<double>(plain, robust::deal_buckets(agents_, count)).value,
                              alpha);
       };
-      d.hint = hint(d.found,
+      d.hint = hint(d,
                     {{"plain averaging", with_buckets(1)},
                      {"the median of the messages, with no buckets", with_buckets(agents_)},
                      {"alpha and 1 - alpha swapped", robust::relax(q, (least + most) / 2, 1 - alpha)},
@@ -154,11 +154,12 @@ class RobustVerifier::Rules {
     });
   }
 
-  [[nodiscard]] std::string hint(double found, std::initializer_list<std::pair<std::string_view, double>> slips,
-                                 std::string_view otherwise) const {
+  static std::string hint(const Divergence& divergence,
+                          std::initializer_list<std::pair<std::string_view, double>> slips,
+                          std::string_view otherwise) {
     std::vector<std::string_view> matches;
     for (const auto& [name, value] : slips) {
-      if (findings_.is_near(found, value)) matches.push_back(name);
+      if (explains(value, divergence)) matches.push_back(name);
     }
     return matches.empty() ? std::string(otherwise) : name_slips(matches);
   }
@@ -175,6 +176,7 @@ class RobustVerifier::Rules {
 };
 
 RobustVerifier::RobustVerifier(const trace::RobustHeader& header, const Rational& tolerance) {
+  if (header.algorithm != trace::robust_algorithm) refuse_algorithm(header.algorithm);
   validate(header.mdp);
   rules_ = std::make_unique<Rules>(header, tolerance);
 }

@@ -58,9 +58,9 @@ void SamplingRule::judge(const std::vector<Draws>& by_agent, bool in_order) {
       if (draw.state >= 0) tally(agent, draw);
     }
   }
+  for (Pair& pair : pairs_) test_independence(pair, by_agent[pair.first], by_agent[pair.second], in_order);
   for (const int triple : touched_) test_fit(triple);
   touched_.clear();
-  for (Pair& pair : pairs_) test_independence(pair, by_agent[pair.first], by_agent[pair.second], in_order);
 }
 
 void SamplingRule::tally(int agent, const Draw& draw) {
@@ -109,7 +109,9 @@ void SamplingRule::test_fit(int triple) {
     d.found = static_cast<double>(row.seen[worst.second]) / total;
     d.equation = "the moves so far do not fit the model's row";
     d.inputs = {{"moves", total}, {"log likelihood ratio", log_ratio}};
-    d.hint = "a known slip gives this: a kernel normalised along one axis and sampled along another";
+    d.hint =
+        "known slips give this: a kernel normalised along one axis and sampled along another; or many agents that "
+        "share one random stream";
     return d;
   });
 }

@@ -87,7 +87,7 @@ void TableRules<Number>::replay(const trace::Round& round) {
   for (const int cell : open_cells) leave_open(round, cell);
 
   const bool bernstein = is_bernstein(server().parameters().algorithm);
-  for (const Report<Number>& pool : server().pooled()) {
+  for (const CellReport<Number>& pool : server().pooled()) {
     const int triple = shape_.triple(pool.cell, round.policy[pool.cell]);
     const Entry<Number>& entry = server().entries()[triple];
     q_[triple] = Real(entry.q);
@@ -144,10 +144,9 @@ void TableRules<Number>::judge_v(const trace::Round& round) {
       const double best = to_double(best_q(cell));
       d.inputs = {{"H", shape_.horizon}, {"max_a Q", best}};
       std::vector<std::string_view> slips;
-      if (findings_.is_near(d.found, best)) slips.emplace_back("V not capped at H");
-      if (findings_.is_near(d.found, std::min<double>(best, shape_.horizon - d.step)))
-        slips.emplace_back("V capped at H - h + 1");
-      if (findings_.is_near(d.found, to_double(values_before_[cell]))) slips.emplace_back("V from before the update");
+      if (explains(best, d)) slips.emplace_back("V not capped at H");
+      if (explains(std::min<double>(best, shape_.horizon - d.step), d)) slips.emplace_back("V capped at H - h + 1");
+      if (explains(to_double(values_before_[cell]), d)) slips.emplace_back("V from before the update");
       d.hint = slips.empty() ? "V comes from the q of the same line, over all actions" : name_slips(slips);
       return d;
     });
@@ -180,7 +179,7 @@ Divergence TableRules<Number>::describe_update(const trace::Round& round, int tr
     d.hint = inputs.after.visits == 0 ? "Q starts at H at every step, and stays there until its first visit"
                                       : "only the action played in a visited state is updated";
   } else {
-    explain_update(server().parameters(), inputs, findings_, d);
+    explain_update(server().parameters(), inputs, d);
   }
   if (!q_was_logged_) d.hint += "; the line before has no q, so the cause may lie in an earlier round";
   return d;

@@ -81,11 +81,23 @@ Divergence TriggerRule::describe(const Breach& breach, const trace::Round& round
   Divergence d = at_cell(parameters_.shape, breach.cell, round.policy[breach.cell]);
   d.round = findings_.round();
   d.agent = breach.agent;
-  d.quantity = breach.played_on ? "the agent played on after this count reached its threshold"
-                                : "no count reached its threshold; the nearest";
+  d.quantity = breach.played_on ? "visits, with which the agent played on" : "visits nearest to ending the round";
   d.expected = static_cast<double>(limits[breach.cell]);
   d.found = static_cast<double>(breach.count);
-  d.inputs = {{"N", static_cast<double>(visits[breach.cell])}, {"M", agents}, {"H", parameters_.shape.horizon}};
+  d.inputs = {{"N", static_cast<double>(visits[breach.cell])},
+              {"M", agents},
+              {"H", parameters_.shape.horizon},
+              {"threshold", d.expected}};
+  if (breach.played_on && round.in_order) {
+    const Moves& moves = round.counts[breach.agent];
+    const auto last = std::ranges::find_if(moves, [&, seen = Count{0}](const Move& move) mutable {
+      return move.from == breach.cell && ++seen == limits[breach.cell];
+    });
+    const Count until_threshold = (last - moves.begin()) / parameters_.shape.horizon + 1;
+    d.quantity = "episodes of this agent, whose visits here reached the threshold";
+    d.expected = static_cast<double>(until_threshold);
+    d.found = static_cast<double>(episodes_of(moves, parameters_.shape));
+  }
   if (!is_federated(parameters_.algorithm)) {
     d.equation = "for UCB a round is one episode";
     d.hint = "write one line per episode";

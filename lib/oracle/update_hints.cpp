@@ -116,18 +116,21 @@ std::vector<Slip> known_slips(const Parameters& p, const UpdateInputs& in, doubl
     return [&, extra = bonus({0, in.before.visits, in.after.visits, 0, variance}) - in.after.bonus,
             added_bonus](Attempt& a) { a.bonus_factor = 1 + extra / added_bonus; };
   };
-  slips.insert(slips.end(), {{"beta-tilde in place of half of it", [](Attempt& a) { a.bonus_factor = 2; }},
-                             {"Hoeffding's bonus", bonus_of(c * std::sqrt(h * h * h * iota))},
-                             {"only the second branch of (17)", with_variance(1e300)},
-                             {"a variance of 0, as the printed definition of W gives", with_variance(0)},
-                             {"the variance from before the round",
-                              with_variance(in.before.visits > 0 ? in.before.variance() : 0)}});
+  slips.insert(
+      slips.end(),
+      {{"beta-tilde in place of half of it", [](Attempt& a) { a.bonus_factor = 2; }},
+       {"Hoeffding's bonus", bonus_of(c * std::sqrt(h * h * h * iota))},
+       {"only the second branch of (17)", with_variance(1e300)},
+       {"a variance of 0, as the printed definition of W gives", with_variance(0)},
+       {"a variance with divisor N - 1",
+        with_variance(in.after.variance() * (1 + 1 / std::max(1.0, static_cast<double>(in.after.visits) - 1)))},
+       {"the variance from before the round", with_variance(in.before.visits > 0 ? in.before.variance() : 0)}});
   return slips;
 }
 
 }  // namespace
 
-void explain_update(const Parameters& p, const UpdateInputs& in, const Findings& findings, Divergence& d) {
+void explain_update(const Parameters& p, const UpdateInputs& in, Divergence& d) {
   const bool case_1 = in.before.visits < p.i0();
   const bool bernstein = is_bernstein(p.algorithm);
   const double horizon = p.shape.horizon;
@@ -160,9 +163,7 @@ void explain_update(const Parameters& p, const UpdateInputs& in, const Findings&
        visits <= most_visits_redone ? known_slips(p, in, added_bonus) : std::vector<Slip>()) {
     Attempt attempt = paper;
     make(attempt);
-    const double result = attempt.result(in, added_bonus);
-    if (findings.is_near(d.found, result) && std::abs(d.found - result) < std::abs(d.found - d.expected) / 100)
-      matches.push_back(name);
+    if (explains(attempt.result(in, added_bonus), d)) matches.push_back(name);
   }
   d.hint =
       matches.empty()

@@ -22,7 +22,6 @@ struct UpdateInputs {
 };
 
 /// Fills in the equation, its inputs and a hint, for a divergence that has its `expected` and `found`.
-void explain_update(const Parameters& parameters, const UpdateInputs& inputs, const Findings& findings,
-                    Divergence& divergence);
+void explain_update(const Parameters& parameters, const UpdateInputs& inputs, Divergence& divergence);
 
 }  // namespace fedq::oracle

@@ -45,7 +45,12 @@ Totals<Number> Simulation<Number>::play(Random random) const {
 
 template <Ordered Number>
 trace::RobustHeader Simulation<Number>::trace_header() const {
-  return {parameters_.agents, parameters_.alpha, buckets_, parameters_.q0, mdp_, parameters_.epochs};
+  return {.agents = parameters_.agents,
+          .alpha = parameters_.alpha,
+          .buckets = buckets_,
+          .q0 = parameters_.q0,
+          .mdp = mdp_,
+          .rounds = parameters_.epochs};
 }
 
 template <Ordered Number>

@@ -57,7 +57,8 @@ RobustHeader read_robust_header(Value line, std::vector<std::string>& notes) {
   if (!std::holds_alternative<DiscountedMdp>(mdp)) model.refuse(R"(Robust Fed-Q needs a model with "discount")");
   const Shape shape = tables_of(mdp).shape;
   const int agents = read_agents(line, shape.pairs());
-  RobustHeader header{.agents = agents,
+  RobustHeader header{.algorithm = std::string(line.at("algorithm").string()),
+                      .agents = agents,
                       .alpha = number_up_to(line.at("alpha"), limits::tuning),
                       .buckets = read_buckets(line.at("buckets"), agents),
                       .mdp = std::get<DiscountedMdp>(std::move(mdp))};

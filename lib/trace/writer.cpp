@@ -67,7 +67,7 @@ std::string to_line(const EpisodicHeader& header) {
 }
 
 std::string to_line(const RobustHeader& header) {
-  std::string out = opening(robust_algorithm, header.agents, header.rounds);
+  std::string out = opening(header.algorithm, header.agents, header.rounds);
   out +=
       fmt::format(R"(,"alpha":"{}","buckets":{},"q0":)", to_text(header.alpha), nlohmann::json(header.buckets).dump());
   append_table(out, {header.mdp.shape.states, header.mdp.shape.actions}, header.q0);

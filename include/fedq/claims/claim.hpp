@@ -104,8 +104,8 @@ std::vector<std::string> conditions_of(const Claim& claim);
 std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns);
 
 /// Runs a body once, with no hypotheses and no replay.
-Outcome evaluate(const OnPoints& body, const Point& point);
+Judgement evaluate(const OnPoints& body, const Point& point);
 template <Recorded P>
-Outcome evaluate(const OnRuns<P>& body, const P& path);
+Judgement evaluate(const OnRuns<P>& body, const P& path);
 
 }  // namespace fedq::claims

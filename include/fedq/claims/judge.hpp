@@ -22,7 +22,7 @@ struct Place {
 std::string describe(const Place& place);
 
 /// What a claim's body found on one path or at one point.
-struct Outcome {
+struct Judgement {
   struct Failure {
     Place place;
     std::string text;  // the relation that should have held
@@ -92,14 +92,14 @@ class Judge {
   /// A hypothesis that this path does not meet.
   void skip(std::string_view reason) { outcome_.skipped = reason; }
 
-  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+  [[nodiscard]] const Judgement& outcome() const { return outcome_; }
 
  private:
   bool settle(Truth truth, const Real& left, std::string_view relation, const Real& right);
   void bite(const Real& left, const Real& right);
 
   Place place_;
-  Outcome outcome_;
+  Judgement outcome_;
 };
 
 }  // namespace fedq::claims

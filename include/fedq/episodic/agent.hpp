@@ -9,7 +9,7 @@ namespace fedq {
 
 /// What an agent sends about one cell that it visited.
 template <Scalar Number>
-struct Report {
+struct CellReport {
   int cell = 0;
   Count visits = 0;     // n^{m,k}
   Number reward{};      // r
@@ -25,8 +25,8 @@ class Agent {
       : mdp_(&mdp), sends_squares_(sends_squares), position_(mdp.shape.cells()), reports_(mdp.shape.cells()) {}
 
   /// The result lasts until the next call.
-  std::span<const Report<Number>> report(std::span<const Move> moves, const Policy& policy,
-                                         const std::vector<Number>& values) {
+  std::span<const CellReport<Number>> report(std::span<const Move> moves, const Policy& policy,
+                                             const std::vector<Number>& values) {
     int used = 0;
     for (const auto& [cell, next, count] : moves) {
       int& position = position_[cell];
@@ -34,7 +34,7 @@ class Agent {
         position = used++;
         reports_[position] = {.cell = cell, .reward = mdp_->reward(mdp_->shape.triple(cell, policy[cell]))};
       }
-      Report<Number>& report = reports_[position];
+      CellReport<Number>& report = reports_[position];
       const Number sum = Number(count) * values[next];
       report.visits += count;
       report.value_sum += sum;
@@ -47,7 +47,7 @@ class Agent {
   const Tables<Number>* mdp_;  // for its rewards only
   bool sends_squares_;
   std::vector<int> position_;
-  std::vector<Report<Number>> reports_;
+  std::vector<CellReport<Number>> reports_;
 };
 
 }  // namespace fedq

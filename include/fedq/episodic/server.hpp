@@ -35,7 +35,7 @@ class Server {
   [[nodiscard]] const std::vector<Number>& values() const { return values_; }
 
   /// Takes one agent's reports. Call it for the agents in order, then close the round.
-  void absorb(std::span<const Report<Number>> reports);
+  void absorb(std::span<const CellReport<Number>> reports);
   void close_round();
 
   /// The policy of (13), with the lowest action on a tie. Returns how many leading steps hold all its changes.
@@ -56,7 +56,7 @@ class Server {
   [[nodiscard]] const std::vector<Entry<Number>>& entries() const { return entries_; }
 
   /// The reports of the last round, added up over the agents.
-  [[nodiscard]] std::span<const Report<Number>> pooled() const { return std::span(pool_).first(pooled_cells_); }
+  [[nodiscard]] std::span<const CellReport<Number>> pooled() const { return std::span(pool_).first(pooled_cells_); }
 
  private:
   struct Fixed {
@@ -65,7 +65,7 @@ class Server {
   };
 
   Entry<Number>& played(int cell) { return entries_[shape_.triple(cell, policy_[cell])]; }
-  void average_in(Entry<Number>& entry, Count earlier_visits, const Report<Number>& report) const;
+  void average_in(Entry<Number>& entry, Count earlier_visits, const CellReport<Number>& report) const;
   void set_action(int cell, int action);
 
   std::shared_ptr<const Fixed> fixed_;
@@ -77,7 +77,7 @@ class Server {
   std::vector<Number> values_;  // by cell, with a last row of zeros
   Policy policy_;
   std::vector<Count> limits_;
-  std::vector<Report<Number>> pool_;
+  std::vector<CellReport<Number>> pool_;
   std::vector<int> pool_position_;
   int pooled_cells_ = 0;
   bool round_is_open_ = false;

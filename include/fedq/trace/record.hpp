@@ -30,6 +30,8 @@ struct Round {
   std::vector<Real> v;    // likewise, by cell
 };
 
+inline constexpr std::string_view robust_algorithm = "robust-fed-q";
+
 /// Lists of agents.
 using Buckets = std::vector<std::vector<int>>;
 
@@ -46,6 +48,7 @@ struct Message {
 
 /// The first line of a trace of Robust Fed-Q.
 struct RobustHeader {
+  std::string algorithm{robust_algorithm};
   int agents = 1;
   Rational alpha;
   Buckets buckets;
@@ -61,7 +64,5 @@ struct Epoch {
   std::vector<Number> q;                               // after the epoch, by pair
   std::vector<std::optional<Moves>> counts;            // by agent; none for an agent that is not to be judged
 };
-
-inline constexpr std::string_view robust_algorithm = "robust-fed-q";
 
 }  // namespace fedq::trace

@@ -1,0 +1,11 @@
+# fedq::testing is headers only, and exists wherever GoogleMock and RapidCheck do.
+if(NOT TARGET GTest::gmock)
+  find_package(GTest CONFIG QUIET)
+endif()
+if(NOT TARGET rapidcheck)
+  find_package(rapidcheck QUIET)
+endif()
+if(TARGET GTest::gmock AND TARGET rapidcheck AND NOT TARGET fedq::testing)
+  add_library(fedq::testing INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(fedq::testing INTERFACE fedq::catalogue GTest::gmock rapidcheck)
+endif()

@@ -1,0 +1,283 @@
+#include "fedq/catalogue.hpp"
+#include "fedq/claims/statistics.hpp"
+#include "fedq/episodic/exhaustive.hpp"
+#include "fedq/sampling/parallel.hpp"
+#include "fedq/testing/matchers.hpp"
+#include "support/common.hpp"
+#include "support/outsider.hpp"
+
+namespace fedq::test {
+namespace {
+
+using namespace claims;
+using enum Verdict;
+
+Case on_lottery(Count paths, Method method = Method::sampled, Count episodes = 5) {
+  return {"lottery", model(lottery), {.episodes = episodes, .delta = q("1/10")}, method, paths};
+}
+
+Result judged(OnPaths body, std::vector<AnyCase> cases) {
+  return check({.claims = {{.id = "mine", .body = std::move(body)}}, .cases = std::move(cases)}).results.at(0);
+}
+Result judged(const std::string& id, std::vector<AnyCase> cases) {
+  return check({.claims = select(catalogue(), {id}), .cases = std::move(cases)}).results.at(0);
+}
+
+/// Whether the first `rounds` coins all came up 1.
+bool wins(const Path& path, Count rounds) {
+  return path.length() >= rounds && std::ranges::all_of(path.blocks, [&](const Block& b) {
+           return b.step == 0 || b.round > rounds || b.state == 1;
+         });
+}
+
+OnPaths fails_after_wins(Count rounds) {
+  return {.deltas = 1,
+          .check = [rounds](const Path& path, Judge& judge) { judge.at_most(wins(path, rounds) ? 2 : 0, 1); }};
+}
+
+TEST(Statistics, NeedTheStatedNumberOfCleanPaths) {
+  EXPECT_LE(failure_rate_above(0, 66), 0.1);
+  EXPECT_GT(failure_rate_above(0, 65), 0.1);
+  EXPECT_LE(failure_rate_above(0, 688), 0.01);
+  EXPECT_GT(failure_rate_above(0, 687), 0.01);
+  EXPECT_NEAR(failure_rate_below(6, 6), 0.1, 1e-12);
+  EXPECT_EQ(failure_rate_below(0, 6), 0);
+  for (const char* delta : {"0.5", "0.1", "0.001"})
+    EXPECT_LE(failure_rate_above(1, paths_within(q(delta), limits::paths)), to_double(q(delta)));
+  EXPECT_NEAR(mean_radius(2, 3, 8, 2 / std::exp(4)), std::sqrt(2) + 4, 1e-12);
+}
+
+TEST(Verdict, NeedsABoundThatBeatsTheTrivialOne) {
+  const auto with_trivial = [](int trivial) {
+    return judged({.check = [=](const Path&, Judge& judge) { judge.at_most(1, 4, trivial); }}, {on_lottery(3)});
+  };
+  EXPECT_EQ(with_trivial(4).verdict, vacuous);
+  EXPECT_THAT(with_trivial(4).reason, HasSubstr("trivial"));
+  EXPECT_EQ(with_trivial(5).verdict, holds);
+  EXPECT_EQ(with_trivial(5).tightest->ratio, 0.25);
+  EXPECT_EQ(with_trivial(5).cases, 1);
+}
+
+TEST(Verdict, NamesTheHypothesisOrEventThatWasLacking) {
+  EXPECT_EQ(judged("lemma-5.2", {on_lottery(1)}).reason, "needs a G-MDP");
+  EXPECT_EQ(judged("rfq-step", {on_lottery(1)}).reason, "needs a discounted model");
+  const Result result = judged({.given = {"a miracle", [](const Path&) { return Truth::no; }},
+                                .check = [](const Path&, Judge& judge) { judge.below(1, 1); }},
+                               {on_lottery(3)});
+  EXPECT_EQ(result.verdict, vacuous);
+  EXPECT_EQ(result.reason, "a miracle was never seen");
+}
+
+TEST(Verdict, IsNeverAPassOnAnOverlap) {
+  const OnPaths overlap{
+      .check = [](const Path& path, Judge& judge) { judge.at_most(path.length() > 1 ? pow(sqrt(Real(2)), 2) : 1, 2); }};
+  EXPECT_EQ(judged(overlap, {on_lottery(20), on_lottery(1, Method::exact, 1)}).verdict, undecided);
+  const Result undefined =
+      judged({.check = [](const Path&, Judge& judge) { judge.at_most(1, log(Real(0))); }}, {on_lottery(1)});
+  EXPECT_EQ(undefined.verdict, undecided);
+  EXPECT_THAT(undefined.reason, HasSubstr("logarithm"));
+}
+
+TEST(Verdict, IsSettledInFinerNumbersWhereDoublesAreTooClose) {
+  const auto last_q_against = [](const Rational& offset) {
+    const auto check = [offset](const Path& path, Judge& judge) {
+      const Block& block = path.blocks[1];
+      judge.at(block).at_most(block.q_after - block.bonus, path.facts->mdp.reward(block.triple) + offset);
+    };
+    return judged({.check = check}, {on_lottery(2)});
+  };
+  EXPECT_EQ(last_q_against(q("1e-30")).verdict, holds);
+  EXPECT_EQ(last_q_against(0).verdict, holds);
+  EXPECT_EQ(last_q_against(q("-1e-30")).verdict, refuted);
+  EXPECT_THAT(last_q_against(q("-1e-90")).counterexample->what, HasSubstr("confirmed exactly"));
+}
+
+TEST(Verdict, IsNotRefutedByDoublesAlone) {
+  const OnPaths only_in_doubles{.check = [](const Path& path, Judge& judge) {
+    judge.at(path.rounds[0]).at_most(path.facts->precision == Precision::screening ? 2 : 0, 1);
+  }};
+  EXPECT_EQ(judged(only_in_doubles, {on_lottery(3)}).verdict, holds);
+  const Result identity = judged("q-unrolled", {on_lottery(3)});
+  EXPECT_EQ(identity.verdict, undecided);
+  EXPECT_THAT(identity.reason, HasSubstr("exact numbers"));
+}
+
+TEST(Verdict, OnAProbabilityFollowsClopperPearson) {
+  EXPECT_EQ(judged(fails_after_wins(6), {on_lottery(66)}).verdict, holds);
+  EXPECT_EQ(judged(fails_after_wins(6), {on_lottery(65)}).verdict, undecided);
+  EXPECT_EQ(judged(fails_after_wins(6), {on_lottery(40), on_lottery(40)}).verdict, undecided);  // never pooled
+  EXPECT_EQ(judged(fails_after_wins(5), {on_lottery(1000)}).verdict, holds);                    // 1/32 is allowed
+  EXPECT_EQ(judged(fails_after_wins(1), {on_lottery(100)}).verdict, refuted);
+  EXPECT_EQ(judged(fails_after_wins(0), {on_lottery(3)}).verdict, undecided);
+  Case cut = on_lottery(100);
+  cut.most_rounds = 2;
+  EXPECT_EQ(judged(fails_after_wins(4), {cut}).verdict, undecided);
+  OnPaths generous = fails_after_wins(0);
+  generous.deltas = 10;
+  EXPECT_EQ(judged(generous, {on_lottery(3)}).verdict, vacuous);
+}
+
+TEST(Verdict, FallsBackOnTheSureFormAndSaysSo) {
+  const Result result = judged("lemma-f.1-lower", {on_lottery(3)});
+  EXPECT_EQ(result.verdict, holds);
+  EXPECT_THAT(result.reason, HasSubstr("too few whole paths"));
+  OnPaths rare = fails_after_wins(5);
+  rare.given = {"anything", [](const Path&) { return Truth::yes; }};
+  EXPECT_THAT(judged(rare, {on_lottery(1000)}).reason, HasSubstr("on which anything was seen"));
+}
+
+TEST(Verdict, IsExactOnAnExhaustiveCase) {
+  EXPECT_EQ(judged(fails_after_wins(4), {on_lottery(0, Method::exhaustive)}).verdict, holds);
+  EXPECT_THAT(judged(fails_after_wins(3), {on_lottery(0, Method::exhaustive)}).reason, HasSubstr("exactly 1/8"));
+  Case no_bonus = on_lottery(0, Method::exhaustive, 7);
+  apply({.c = 0}, no_bonus);
+  EXPECT_THAT(judged("lemma-f.1-lower", {no_bonus}).reason,
+              HasSubstr(to_text(exact_law(no_bonus.mdp, no_bonus.settings).optimism_fails)));
+  EXPECT_REFUSED(judged("eq-4", {on_lottery(0, Method::exhaustive, 40)}), "too many sample paths");
+}
+
+TEST(Verdict, OnAMeanIsExactOrByEmpiricalBernstein) {
+  const auto mean_of_coin = [](const Real& bound, const Case& on) {
+    return judged({.check = [=](const Path& path, Judge& judge) { judge.mean_at_most(wins(path, 1), bound, 1); }},
+                  {on});
+  };
+  EXPECT_EQ(mean_of_coin(q("1/2"), on_lottery(0, Method::exhaustive)).verdict, holds);
+  EXPECT_EQ(mean_of_coin(pow(sqrt(Real(2)), -2), on_lottery(0, Method::exhaustive)).verdict, undecided);
+  const Result just_below = mean_of_coin(q("0.4999999"), on_lottery(0, Method::exhaustive));
+  EXPECT_EQ(just_below.verdict, refuted);
+  EXPECT_THAT(just_below.counterexample->command, HasSubstr("--sampler exhaustive"));
+  EXPECT_EQ(mean_of_coin(q("0.7"), on_lottery(1000)).verdict, holds);
+  EXPECT_EQ(mean_of_coin(q("0.52"), on_lottery(1000)).verdict, undecided);
+  EXPECT_EQ(mean_of_coin(q("0.3"), on_lottery(1000)).verdict, refuted);
+}
+
+TEST(Counterexample, IsShrunkToTheSmallestModelThatCanFail) {
+  Case wide{"wide", model("random:H=3,S=3,A=2,seed=2"), {.agents = 3, .episodes = 3000}, Method::sampled, 30};
+  apply({.c = q("0.001")}, wide);
+  const Result result = judged("lemma-f.1-lower", {wide});
+  ASSERT_EQ(result.verdict, refuted);
+  EXPECT_EQ(model(result.counterexample->model).shape, (Shape{2, 2, 1}));
+  EXPECT_THAT(result.counterexample->command, HasSubstr("--agents 1 "));
+  EXPECT_THAT(result.counterexample->what, HasSubstr("confirmed exactly"));
+}
+
+TEST(Counterexample, OfRobustFedQAndOfArithmeticIsShrunkToo) {
+  const Claim never_errs{
+      .id = "never-errs",
+      .body = OnRobustPaths{.check = [](const RobustPath& path, Judge& judge) {
+        judge.at(path.epochs.back()).at_most(abs(path.epochs.back().q_after[0] - path.facts->q_star[0]), q("1e-12"));
+      }}};
+  const Claim small_product{.id = "small-product",
+                            .body = for_all({{"a", 0, 1000}, {"b", 0, 1000}},
+                                            [](Judge& judge, Count a, Count b) { judge.below(a * b, 700); })};
+  const Report report = check(
+      {.claims = {never_errs, small_product}, .cases = cases_on(discounted_model("forest", q("1/2")), {.paths = 2})});
+  EXPECT_EQ(discounted(any_model(report.results[0].counterexample->model)).shape, (Shape{1, 1, 1}));
+  EXPECT_EQ(report.results[1].counterexample->command, "fedq check small-product --at a=1,b=700");
+}
+
+TEST(Search, ClimbsPastTheCasesItWasGiven) {
+  const Claim peak{.id = "peak", .body = for_all({{"x", 0, 1'000'000}}, [](Judge& judge, Count x) {
+                                   judge.at_most(1'000'000 - std::abs(x - 654'321), 1'000'000);
+                                 })};
+  Docket docket{.claims = select(catalogue(), {"eq-58"}),
+                .cases = {Case{"start", model("random:H=2,S=2,A=2,seed=1"), {.episodes = 1}, Method::exact, 1}}};
+  docket.claims.push_back(peak);
+  const Report plain = check(docket);
+  docket.search = true;
+  const Report searched = check(docket);
+  for (const int i : {0, 1}) {
+    EXPECT_LT(plain.results[i].tightest->ratio, 1);
+    EXPECT_EQ(searched.results[i].tightest->ratio, 1);
+  }
+  EXPECT_THAT(searched.results[1].worst_case->command, HasSubstr("x=654321"));
+}
+
+TEST(Variant, MakesTheClaimsThatDependOnItVacuousAndIsJudgedOnTheRest) {
+  const Variant timid{.cumulative_bonus = [](const BonusInput& in) { return Real(1) / (100 * in.visits); },
+                      .trigger = [](const Situation&) { return 2; }};
+  const Report report = check({.claims = select(catalogue(), {"eq-4", "eq-11", "lemma-f.1-lower"}),
+                               .cases = cases_on(model(lottery), {.episodes = 40, .variant = timid})});
+  EXPECT_EQ(report.results[0].reason, "needs Hoeffding's bonus");
+  EXPECT_EQ(report.results[1].reason, "needs the trigger (4)");
+  EXPECT_EQ(report.results[2].verdict, refuted);
+  EXPECT_EQ(report.results[2].counterexample->command, "");
+  EXPECT_THAT(to_table(report), HasSubstr("model: {"));
+  EXPECT_THAT(report, Not(testing::IsUnbroken()));
+}
+
+TEST(Check, GivesTheSameReportOnAnyThreadsAndShards) {
+  Docket docket{.claims = select(catalogue(), {"lemma-f.1*", "regret-gaps", "x3-regret", "eq-75"}),
+                .cases = {on_lottery(100), on_lottery(0, Method::exhaustive)},
+                .seed = 5};
+  std::atomic<Count> heard = 0;
+  const std::string whole = to_table(check(docket, [&](Count, Count) { ++heard; }));
+  EXPECT_EQ(heard, 18);
+  with_jobs(1, [&] { EXPECT_EQ(to_table(check(docket)), whole); });
+  EXPECT_EQ(
+      to_table(merge_shards(docket, {check_shard(docket, 2, 3), check_shard(docket, 0, 3), check_shard(docket, 1, 3)})),
+      whole);
+  EXPECT_REFUSED(merge_shards(docket, {check_shard(docket, 0, 2)}), "do not add up");
+  EXPECT_REFUSED(merge_shards(docket, {"[[0, 1]]"}), "damaged");
+  docket.only_point = {1, 2};
+  EXPECT_REFUSED(check(docket), "a point of 1 numbers");
+}
+
+std::map<std::string, Verdict> on_trace(const Lines& lines) {
+  std::istringstream stream(text_of(lines));
+  trace::Reader reader(stream, "trace");
+  std::vector<Claim> on_runs = catalogue();
+  std::erase_if(on_runs, [](const Claim& claim) { return std::holds_alternative<OnPoints>(claim.body); });
+  std::map<std::string, Verdict> verdicts;
+  for (const Result& result : check({.claims = on_runs, .cases = {read_case(reader)}}).results) {
+    verdicts[result.claim.id] = result.verdict;
+    if (result.claim.expected == holds && (result.verdict == refuted || result.verdict == violated))
+      verdicts["any"] = result.verdict;
+  }
+  return verdicts;
+}
+
+TEST(RecordedCase, OfAnHonestLearnerBreaksNothing) {
+  for (const Outsider& honest : {Outsider{.c = 2},
+                                 {.c = 2, .rounds = 70, .early_last_round = true, .counts = true, .logs_v = false},
+                                 {.c = 2, .q_every = 3},
+                                 {.c = 2, .uneven = true, .adversarial_starts = true},
+                                 {.algorithm = "fedq-bernstein", .c = 2, .last_row = true}}) {
+    const auto verdicts = on_trace(honest.trace());
+    EXPECT_FALSE(verdicts.contains("any"));
+    EXPECT_EQ(verdicts.at(honest.algorithm == "fedq-bernstein" ? "lemma-f.2" : "lemma-f.1-lower"),
+              honest.uneven ? vacuous : holds);
+    EXPECT_EQ(verdicts.at("eq-4"), holds);
+    EXPECT_EQ(verdicts.at("x2-rounds"), holds);
+  }
+  EXPECT_EQ(on_trace(Outsider{.algorithm = "ucb-hoeffding", .agents = 1}.trace()).at("eq-4"), vacuous);
+  EXPECT_EQ(on_trace(Outsider{.logs_v = false, .q_every = 1000}.trace()).at("lemma-f.1-lower"), vacuous);
+  EXPECT_FALSE(on_trace(RobustOutsider{}.trace()).contains("any"));
+}
+
+TEST(RecordedCase, OfAVariantIsJudgedOnItsOwnTables) {
+  Lines timid = Outsider{.c = 0.001}.trace();
+  timid[0].update({{"algorithm", "my-variant"}, {"c", 2}, {"t0", 1'000'000}});
+  EXPECT_EQ(on_trace(timid).at("lemma-f.1-lower"), violated);
+  EXPECT_EQ(on_trace(timid).at("q-range"), vacuous);
+  EXPECT_EQ(on_trace(timid).at("lemma-e.1a"), vacuous);
+  EXPECT_EQ(on_trace(Outsider{.fault = Fault::threshold_rounded_up}.trace()).at("eq-4"), refuted);
+  EXPECT_EQ(on_trace(Outsider{.rounds = 700, .fault = Fault::round_every_episode}.trace()).at("trigger-growth"),
+            refuted);
+  EXPECT_EQ(on_trace(RobustOutsider{.fault = RobustFault::plain_mean}.trace()).at("rfq-median-range"), refuted);
+
+  Lines idle = Outsider{.rounds = 1}.trace();
+  idle[1]["episodes"] = Json::parse("[[], [], []]");
+  EXPECT_REFUSED(on_trace(idle), "no episode");
+  Lines frozen = RobustOutsider{}.trace();
+  frozen[0]["alpha"] = 0;
+  EXPECT_REFUSED(on_trace(frozen), "alpha = 0");
+}
+
+TEST(Select, TakesPatternsAndRefusesOneThatMatchesNothing) {
+  EXPECT_EQ(select(catalogue(), {"lemma-e.1?", "Lemma-E.1a"}).size(), 6);
+  EXPECT_REFUSED(select(catalogue(), {"eq-4", "lemma-53"}), "\"lemma-5.3\"");
+}
+
+}  // namespace
+}  // namespace fedq::test

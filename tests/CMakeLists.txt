@@ -11,7 +11,7 @@ target_compile_definitions(fedq_tests PRIVATE
   FEDQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FEDQ_PROGRAM_DIR="$<TARGET_FILE_DIR:fedq_program>")
 target_link_libraries(fedq_tests PRIVATE fedq::testing fedq_presentation GTest::gtest_main)
 add_dependencies(fedq_tests fedq_program)
-gtest_discover_tests(fedq_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(fedq_tests DISCOVERY_TIMEOUT 60)
 
 foreach(example IN ITEMS simulate own_claim own_bonus own_learner_test)
   fedq_own_target(${example})

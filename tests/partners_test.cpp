@@ -131,8 +131,7 @@ std::vector<Partner> episodic_partners() {
       {{"eq-11", "eq-12", "q-unrolled", "q-range"}, [] { return wrong_update(fedq_hoeffding); }},
       {{"eq-11", "eq-12"}, [] { return tampered(exact_run(), [](Path&, Facts& f) { f.c += q("1e-15"); }); }},
       {{"eq-18", "eq-19"}, [] { return wrong_update(fedq_bernstein); }},
-      {{"eq-17", "eq-18", "eq-19"},
-       [] { return tampered(exact_run(fedq_bernstein), [](Path&, Facts& f) { f.M = 1; }); }},
+      {{"eq-17", "eq-19"}, [] { return tampered(exact_run(fedq_bernstein), [](Path&, Facts& f) { f.M = 1; }); }},
       {{"eq-13"}, [] { return tampered(exact_run(), [](Path& p, Facts&) { p.v_revisions.back().value += 1; }); }},
       {{"eq-13"},
        [] { return tampered(exact_run(), [](Path& p, Facts&) { p.policies.assign(p.policies.size(), Policy(4)); }); }},
@@ -156,7 +155,9 @@ std::vector<Partner> episodic_partners() {
       {{"eq-4", "trigger-growth", "zheng-4.2", "x2-rounds", "thm-3.3"}, early_trigger},
       {{"lemma-5.3", "lemma-5.4b", "type-3", "type-4", "x4-slope"}, lazy_agents},
       {{"cor-3.4"}, [] { return tampered(early_trigger(), [](Path& p, Facts&) { p.switches = p.length() - 1; }); }},
-      {{"eq-46", "eq-47", "eq-42", "type-1"}, [] { return forgetful(0); }},
+      {{"eq-46", "eq-47", "eq-42"}, [] { return forgetful(0); }},
+      {{"type-1"}, [] { return with_blocks(early_trigger(), [](Block& block) { block.before = 0; }); }},
+      {{"type-2"}, [] { return tampered(lazy_agents(), [](Path&, Facts& f) { std::ranges::fill(f.gap, 1); }); }},
       {{"eq-20", "eq-48", "lemma-e.3"}, [] { return forgetful(1); }},
       {{"lemma-f.1-lower", "lemma-f.1-upper", "gap-clip"}, [] { return with_bonus(fedq_hoeffding, q("0.001")); }},
       {{"lemma-f.2"}, [] { return with_bonus(fedq_bernstein, q("0.001")); }},
@@ -169,7 +170,7 @@ std::vector<Partner> episodic_partners() {
          });
        }},
       {{"lemma-f.3", "lemma-4.1-count", "lemma-4.1-clip", "lemma-g.1a", "thm-3.1", "thm-3.1-m1", "x3-regret",
-        "lemma-5.1-count", "lemma-5.1-prob", "eq-59", "eq-62", "lemma-5.2", "lemma-5.4a", "type-2"},
+        "lemma-5.1-count", "lemma-5.1-prob", "eq-59", "eq-62", "lemma-5.2", "lemma-5.4a"},
        never_explores},
   };
 }
@@ -193,8 +194,7 @@ std::vector<Partner> robust_partners() {
 /// Arithmetic has no learner to break, so it is tried just outside its hypotheses.
 std::vector<Partner> arithmetic_partners() {
   return {{{"lemma-5.3-const"}, at({0, -80})}, {{"lemma-e.2d"}, at({2, 1000, 110})}, {{"lemma-e.2e"}, at({1, 3, 16})},
-          {{"eq-22"}, at({1, 1, -4})},         {{"eq-70"}, at({1, 0, -100})},        {{"eq-75"}, at({-2})},
-          {{"rfq-buckets"}, at({3, 0, 0})}};
+          {{"eq-22"}, at({1, 1, -4})},         {{"eq-70"}, at({1, 0, -100})},        {{"rfq-buckets"}, at({3, 0, 0})}};
 }
 
 const std::map<std::string, std::string> without_partner{
@@ -202,6 +202,7 @@ const std::map<std::string, std::string> without_partner{
      "an identity between a product and a closed form, which no input breaks; the mutants of the learning rate do"},
     {"lemma-e.2a", "an identity between a sum and a closed form, which no input breaks"},
     {"bern-b", "an identity that holds for every sequence; the mutants of the learning rate break it"},
+    {"eq-75", "it holds at every whole H, so there is no point outside its hypothesis"},
     {"lemma-d.1", "its probability comes from the recursion that refutes lemma-d.2b"},
     {"lemma-d.2a", "its probability comes from the recursion that refutes lemma-d.2b"},
     {"lemma-d.2b-repaired", "lemma-d.2b is this claim with a tighter bound, and is refuted"},

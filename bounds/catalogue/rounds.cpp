@@ -192,11 +192,8 @@ Claim sure_round_bounds() {
     for (const Count visits : before_last) by_triple += most_triggers(f.parameters, visits);
     judge.part("by tau").at_most(path.length(), by_triple, path.episodes());
     judge.part("closed form").at_most(path.length(), most_rounds(f), path.episodes());
-    const Real most_episodes =
-        f.M * f.S * f.L * (pow(f.lift(1 + 1 / f.L), std::min(path.length(), 60 * f.parameters.span())) - 1);
-    judge.part("lower bound")
-        .require(path.episodes() <= (path.length() == 1 ? f.M * f.S : most_episodes),
-                 "T-hat / H <= M S L ((1 + 1/L)^K - 1)");
+    const Real least = log(1 + path.episodes() / (f.M * f.S * f.L)) / log(1 + 1 / f.L);
+    if (certainly(least > 1)) judge.part("lower bound").at_most(least, path.length());
   };
   return {"x2-rounds", "X2",
           "For any model and bonus, K <= sum tau(N^K) and K <= H S A (2 M L + 1 + (M L + 1/2) ln(1 + T0 / (H S A M "

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include "fedq/catalogue.hpp"
 
 /// The catalogue, a file per topic. Sources name the parts of "Gap-Dependent Bounds for Federated Q-Learning" and of a

@@ -119,14 +119,14 @@ bool run_simulate(const Arguments& arguments) {
   if (logs.csv != nullptr) logs.csv->write(player.csv_header);
   const bool output_is_taken = arguments.text("--trace") == "-" || arguments.text("--csv") == "-";
   ResultPrinter printer(arguments.has("--json"), settings);
+  std::string held;  // no result is shown before its files are whole
   play_paths(player, first, end, logs, [&](const Json& result) {
-    if (output_is_taken) {
-      std::cerr << printer(result);
-    } else {
-      print(printer(result));
-    }
+    held += printer(result);
+    if (logs.trace == nullptr && logs.csv == nullptr) print(std::exchange(held, {}));
   });
   outputs.commit();
+  flush_standard_output();
+  (output_is_taken ? std::cerr : std::cout) << held;
   return true;
 }
 

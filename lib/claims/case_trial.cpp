@@ -188,7 +188,8 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
     best.name = "search";
     best.method = std::min(best.method, Method::exact);
     Random random(this->docket.seed, 0, 1);
-    for (double top = height(best); budget > 0;) {
+    double top = height(best);
+    while (budget > 0) {
       C next = mutated(best, random);
       const double ratio = height(next);
       if (ratio < top || ratio < 0) continue;  // level moves are taken, to cross plateaus

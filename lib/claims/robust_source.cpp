@@ -10,10 +10,10 @@ namespace fedq::claims {
 namespace {
 
 // In probabilities drawn from, and in table entries kept.
-constexpr Count work_per_case = 200'000'000;
-constexpr Count work_per_exact_path = 400'000;
+constexpr Count draws_per_case = 200'000'000;
+constexpr Count draws_per_exact_path = 400'000;
 constexpr Count most_exact_epochs = 120;
-constexpr Count most_recorded_entries = 2'000'000;
+constexpr Count most_epoch_entries = 2'000'000;
 
 Count work_of_epoch(const RobustCase& of) {
   Count edges = 0;
@@ -56,15 +56,15 @@ RobustSource::RobustSource(RobustCase of, std::uint64_t seed, Effort effort)
       exact_(case_.mdp, case_.settings),
       exact_facts_(make_facts(Precision::exact)),
       facts_(case_.method == Method::sampled ? make_facts(Precision::screening) : exact_facts_),
-      most_exact_epochs_(std::clamp<Count>(work_per_exact_path / work_of_epoch(case_), 1, most_exact_epochs)) {
+      most_exact_epochs_(std::clamp<Count>(draws_per_exact_path / work_of_epoch(case_), 1, most_exact_epochs)) {
   const Count epochs = rough_.parameters().epochs;
-  if (case_.method == Method::sampled && epochs > most_recorded_entries / case_.mdp.shape.pairs()) {
+  if (case_.method == Method::sampled && epochs > most_epoch_entries / case_.mdp.shape.pairs()) {
     refuse("a path of {} epochs is too long to record for the claims; use a smaller --discount or --c1", epochs);
   }
   if (case_.paths > 0) return;
   const Count scale = effort == Effort::full ? 16 : 1;
   case_.paths = case_.method == Method::sampled
-                    ? paths_within(case_.settings.delta, scale * work_per_case / work_of_epoch(case_) / epochs)
+                    ? paths_within(case_.settings.delta, scale * draws_per_case / work_of_epoch(case_) / epochs)
                     : scale;
 }
 

@@ -1,5 +1,6 @@
 #include "fedq/claims/case.hpp"
 #include "fedq/mdp/file.hpp"
+#include "fedq/number/error.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -132,6 +133,15 @@ void add_robust(CaseList& list) {
               "none", Method::exact, 1);
 }
 
+bool is_valid(const RobustCase& on) {
+  try {
+    resolve(on.mdp, on.settings);
+  } catch (const InputError&) {
+    return false;
+  }
+  return true;
+}
+
 /// More shapes, for the full effort.
 void add_variety(CaseList& list) {
   for (int seed = 0; seed < 12; ++seed) {
@@ -164,7 +174,11 @@ std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
       apply(overrides, std::get<RobustCase>(any));
     }
   }
-  return std::move(list.cases);
+  // A user's choice may not fit every case of Robust Fed-Q. If it fits none, they stay, and the check says why.
+  const auto is_robust = [](const AnyCase& any) { return std::holds_alternative<RobustCase>(any); };
+  std::vector<AnyCase> fitting = list.cases;
+  std::erase_if(fitting, [&](const AnyCase& any) { return is_robust(any) && !is_valid(std::get<RobustCase>(any)); });
+  return std::ranges::any_of(fitting, is_robust) ? fitting : list.cases;
 }
 
 }  // namespace fedq::claims

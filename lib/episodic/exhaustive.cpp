@@ -33,7 +33,7 @@ struct StateHash {
     std::size_t hash = 0;
     for (const auto& entry : state.learner.server.entries()) {
       boost::hash_combine(hash, entry.visits);
-      boost::hash_combine(hash, entry.q);
+      boost::hash_combine(hash, hash_value(entry.q));
     }
     return hash;
   }

@@ -19,7 +19,7 @@ Server<Number>::Server(const Parameters& parameters)
       shape_(parameters.shape),
       i0_(parameters.i0()),
       keeps_variance_(needs_variance(parameters)),
-      horizon_(Count{shape_.horizon}),
+      horizon_(Number(Count{shape_.horizon})),
       entries_(shape_.triples(), {.q = horizon_, .mean = horizon_}),
       values_(shape_.cells(), horizon_),
       policy_(shape_.cells()),

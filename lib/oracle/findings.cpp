@@ -55,7 +55,7 @@ Verification Findings::result() const {
                       std::ceil(std::log10(3 * largest_mismatch_)));
     }
   }
-  std::ranges::stable_sort(result.divergences, {}, &Divergence::round);
+  std::ranges::sort(result.divergences, {}, [](const Divergence& d) { return std::pair(d.round, d.rule); });
   if (!states_[static_cast<std::size_t>(Rule::update)].checked) result.reason = "no round has q";
   if (!result.reason.empty()) result.verdict = Verdict::incomplete;
   if (!result.divergences.empty()) {

@@ -19,7 +19,7 @@ def test_merge_refuses_a_set_that_does_not_add_up():
         shell(f"fedq simulate {TINY} --paths 4 --shard {options} > {name}")
     shell("head -n 2 b > cut; sed 's/\"rounds\":/&1/' b > edited; cat a b > joined; sed 's/$/\\r/' b > windows")
     assert shell("fedq merge a windows").stdout == shell("fedq merge a b").stdout
-    for files, message in {"a": "shard 2/2 is missing", "a b a": "both shard 1/2", "a seed": "--seed", "a third": "shards", "a model": "mdp",
+    for files, message in {"a": "shard 2/2 is missing", "a b a": "both shard 1/2", "a seed": "--seed", "a third": "shards", "a model": "--initial",
                            "a cut": "not a whole shard", "a edited": "not a whole shard", "joined": "not a whole shard",
                            "a b --junit x": "does not apply"}.items():
         assert message in refusal(f"fedq merge {files}")

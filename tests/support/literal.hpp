@@ -89,7 +89,7 @@ struct Literal {
 
   /// What the policy maximises.
   [[nodiscard]] T score(int x) const {
-    if (fault == policy_from_capped_q) return std::min(Q[x], T(H)) + T(x % A) / 1e12;  // the last on a tie
+    if (fault == policy_from_capped_q) return std::min(Q[x], T(H)) - T(N[x]) / 1e12;  // the least visited on a tie
     if (fault == policy_least_q) return -Q[x];
     return fault == policy_one_round_late ? older_Q[x] : Q[x];
   }

@@ -291,7 +291,7 @@ TEST(Oracle, JudgesTheOddCorners) {
 TEST(Oracle, JudgesRoundsThatAProgramHandsOver) {
   const trace::EpisodicHeader header{.algorithm = "fedq-hoeffding", .c = 0, .mdp = model(lottery)};
   const trace::Round good{.policy = Policy(4), .counts = {{{3, 4, 1}, {0, 3, 1}}}, .q = {2, 2, 2, 2, 2, 2, 1, 2}};
-  const auto result_of = [&](auto change) {
+  const auto result_of = [&](const auto& change) {
     trace::Round round = good;
     change(round);
     oracle::EpisodicVerifier verifier(header);

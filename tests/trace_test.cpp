@@ -80,7 +80,7 @@ TEST(Trace, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
-std::string refusal_of(Lines lines, const std::string& pointer, const Json& value) {
+std::string refusal_of(const Lines& lines, const std::string& pointer, const Json& value) {
   Json all = lines;
   if (value.is_discarded()) {
     all = all.patch({{{"op", "remove"}, {"path", pointer}}});

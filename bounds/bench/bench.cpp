@@ -1,4 +1,5 @@
 #include <benchmark/benchmark.h>
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,7 +51,7 @@ class Ratios : public benchmark::BenchmarkReporter {
 };
 
 /// `prepare` returns the work, which returns how many units it did.
-void library(const std::string& name, const std::string& baseline, std::invocable auto prepare) {
+void library(const std::string& name, const std::string& baseline, const std::invocable auto& prepare) {
   benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
     const auto work = prepare();
     double units = 0;

@@ -46,7 +46,7 @@ Claim freedman() {
 }
 
 Claim with_bernoulli_sums(std::string id, std::string statement,
-                          std::invocable<Judge&, Count, Count, Count> auto check) {
+                          const std::invocable<Judge&, Count, Count, Count> auto& check) {
   return {std::move(id), "Lemma D.2", std::move(statement) + " Here X is Bernoulli(1/k) and delta = d/100.",
           Kind::probable, for_all({{"k", 2, 100}, {"n", 1, 400}, {"d", 1, 99}}, check, {{20, 80, 37}})};
 }

@@ -175,9 +175,9 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
 
   [[nodiscard]] std::unique_ptr<Trial> climb(int claim, const Tightest& /*from*/) const override {
     Count budget = rounds_for_climbing * (this->docket.effort == Effort::full ? 8 : 1);
-    const auto height = [&](const C& of) {
+    const auto height = [&](const C& of, Count& left) {
       double ratio = -1;
-      try_paths(this->body(claim), of, budget, [&](const Hearing<S>&, const Heard& heard, Count) {
+      try_paths(this->body(claim), of, left, [&](const Hearing<S>&, const Heard& heard, Count) {
         const bool counts = heard.outcome.tightest && (this->body(claim).deltas > 0 || heard.on_event != false);
         if (counts) ratio = std::max(ratio, heard.outcome.tightest->ratio);
         return false;
@@ -188,10 +188,10 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
     best.name = "search";
     best.method = std::min(best.method, Method::exact);
     Random random(this->docket.seed, 0, 1);
-    double top = height(best);
+    double top = height(best, budget);
     while (budget > 0) {
       C next = mutated(best, random);
-      const double ratio = height(next);
+      const double ratio = height(next, budget);
       if (ratio < top || ratio < 0) continue;  // level moves are taken, to cross plateaus
       top = ratio;
       best = std::move(next);

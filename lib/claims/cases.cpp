@@ -3,9 +3,14 @@
 namespace fedq::claims {
 namespace {
 
-template <std::copyable Value, std::assignable_from<const Value&> Target>
-void take(const std::optional<Value>& given, Target&& target) {
+template <std::copyable Value>
+void take(const std::optional<Value>& given, Value& target) {
   if (given) target = *given;
+}
+
+template <std::copyable Value>
+void take(const std::optional<Value>& given, std::optional<Value>& target) {
+  if (given) target = given;
 }
 
 std::vector<Method> methods_for(const Overrides& overrides) {

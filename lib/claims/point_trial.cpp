@@ -105,6 +105,7 @@ class PointTrial final : public Trial {
 
   [[nodiscard]] std::string text_of(const Point& point) const {
     std::vector<std::string> values;
+    values.reserve(point.size());
     for (std::size_t i = 0; i < point.size(); ++i)
       values.push_back(fmt::format("{}={}", body_.ranges[i].name, point[i]));
     return fmt::format("{}", fmt::join(values, ","));

@@ -40,7 +40,7 @@ Real Parameters::least_iota() const { return log(Real(2 * shape.triples() * t1()
 
 Parameters resolve(const Shape& shape, const Settings& settings) {
   check_sizes(shape, settings);
-  if (settings.delta <= 0 || settings.delta >= 1) refuse("delta = {} is not in (0, 1)", to_text(settings.delta));
+  if (!is_inside_unit_interval(settings.delta)) refuse("delta = {} is not in (0, 1)", to_text(settings.delta));
   if (settings.variant.cumulative_bonus && settings.variant.bonus_per_visit) refuse("give one bonus, not two");
   Parameters parameters{.shape = shape,
                         .algorithm = settings.algorithm,

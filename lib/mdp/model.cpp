@@ -40,7 +40,7 @@ std::string describe_triple(const Shape& shape, int triple) {
 }
 
 const Tables<Rational>& tables_of(const Mdp& mdp) {
-  return std::visit([](const Tables<Rational>& tables) -> const Tables<Rational>& { return tables; }, mdp);
+  return *std::visit([](const Tables<Rational>& tables) { return &tables; }, mdp);
 }
 
 void validate(const Tables<Rational>& mdp) {

@@ -83,7 +83,8 @@ void SamplingRule::tally(int agent, const Draw& draw) {
   if (row.total > limits::steps) return;
   row.seen[outcome] += draw.count;
   const bool was_due = row.total >= row.next_test;
-  if ((row.total += draw.count) >= row.next_test && !was_due && row.seen.size() > 1) touched_.push_back(draw.triple);
+  row.total += draw.count;
+  if (row.total >= row.next_test && !was_due && row.seen.size() > 1) touched_.push_back(draw.triple);
 }
 
 // The likelihood ratio of the Dirichlet(1/2, ..., 1/2) mixture to the model's row.

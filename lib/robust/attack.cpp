@@ -10,7 +10,7 @@ namespace fedq::robust {
 namespace {
 
 /// An attack in which all Byzantine agents send the same number.
-Attack in_unison(std::string_view name, std::invocable<const View<double>&> auto choose) {
+Attack in_unison(std::string_view name, const std::invocable<const View<double>&> auto& choose) {
   return {std::string(name), [choose]<Ordered Number>(const View<Number>& view, std::span<Message<Number>> messages) {
             std::ranges::fill(messages, Message<Number>{choose(view)});
           }};

@@ -104,7 +104,7 @@ Parameters resolve(const DiscountedMdp& mdp, const Settings& settings) {
                .discount = mdp.discount,
                .delta = settings.delta,
                .q0 = settings.q0};
-  if (p.delta <= 0 || p.delta >= 1) refuse("delta = {} is not in (0, 1)", to_text(p.delta));
+  if (!is_inside_unit_interval(p.delta)) refuse("delta = {} is not in (0, 1)", to_text(p.delta));
   if (p.q0.empty()) p.q0.resize(mdp.shape.pairs());
   if (std::ssize(p.q0) != mdp.shape.pairs()) refuse("q0 needs one entry for each of {} pairs", mdp.shape.pairs());
   p.reward_bound = reward_bound(mdp);

@@ -51,7 +51,8 @@ std::map<Counts, Rational> round_law(const EpisodicMdp& mdp, const Policy& polic
   std::map<Counts, Rational> open{{Counts(agents), 1}};
   for (std::size_t work = 0; !open.empty();) {
     for (int agent = 0; agent < agents; ++agent) {
-      if ((work += open.size() * episodes.size() * agents) > most_outcomes) refuse_not_tiny();
+      work += open.size() * episodes.size() * agents;
+      if (work > most_outcomes) refuse_not_tiny();
       for (const auto& [counts, chance] : std::exchange(open, {})) {
         for (const auto& [episode, probability] : episodes) {
           Counts longer = counts;

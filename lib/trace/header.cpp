@@ -44,7 +44,7 @@ EpisodicHeader read_episodic_header(Value line, std::vector<std::string>& notes)
     line.at("agents").refuse("a UCB learner has one agent");
   if (const auto delta = line.find("delta")) {
     header.delta = delta->rational();
-    if (*header.delta <= 0 || *header.delta >= 1) delta->refuse("delta is not in (0, 1)");
+    if (!is_inside_unit_interval(*header.delta)) delta->refuse("delta is not in (0, 1)");
   }
   if (const auto t0 = line.find("t0")) header.t0 = t0->count(1, limits::steps);
   return header;

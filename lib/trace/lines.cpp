@@ -44,7 +44,8 @@ void read_count_row(Value row, int states, int from, int first_target, Count& to
   row.for_each_in_row(states, [&](int state, Value entry) {
     if (entry.is_bare_zero()) return;
     const Count count = entry.count(0, limits::steps);
-    if ((total += count) > limits::steps) entry.refuse("the counts add up past the limit of {}", limits::steps);
+    total += count;
+    if (total > limits::steps) entry.refuse("the counts add up past the limit of {}", limits::steps);
     if (count > 0) moves.emplace_back(from, first_target + state, count);
   });
 }

@@ -29,7 +29,8 @@ class Reader::Lines {
   /// Visit counts are added up over the whole trace, and must not overflow.
   void count_steps(json::Value line, const Moves& moves) {
     for (const Move& move : moves) {
-      if ((steps_ += move.count) > limits::steps) line.refuse("the trace is past the limit of {} steps", limits::steps);
+      steps_ += move.count;
+      if (steps_ > limits::steps) line.refuse("the trace is past the limit of {} steps", limits::steps);
     }
   }
 

@@ -60,7 +60,8 @@ template <class T>
 struct Literal {
   using enum Fault;
 
-  Literal(const EpisodicMdp& mdp, bool bernstein, bool federated, int agents, T c, T iota, Fault fault = none)
+  Literal(const EpisodicMdp& mdp, bool bernstein, bool federated, int agents, const T& c, const T& iota,
+          Fault fault = none)
       : mdp(mdp),
         H(mdp.shape.horizon),
         S(mdp.shape.states),

@@ -317,7 +317,8 @@ std::optional<std::pair<Count, oracle::Rule>> first_difference(const Lines& trac
       }
       next.push_back(robust_update(table[pair], messages, header["buckets"], number(header["alpha"]), 0.5, fault));
     }
-    if (differ(flat(trace[round]["q"]), table = next)) return {{round, oracle::Rule::update}};
+    table = next;
+    if (differ(flat(trace[round]["q"]), table)) return {{round, oracle::Rule::update}};
   }
   return std::nullopt;
 }

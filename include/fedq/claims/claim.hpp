@@ -72,7 +72,8 @@ struct OnPoints {
 
 /// `check` takes the judge and one Count for each range.
 template <std::size_t size, std::copy_constructible Check>
-OnPoints for_all(const Range (&ranges)[size], Check check, std::vector<Point> examples = {}) {  // NOLINT(*-c-arrays)
+OnPoints for_all(const Range (&ranges)[size], const Check& check,
+                 std::vector<Point> examples = {}) {  // NOLINT(*-c-arrays)
   const auto spread = [check]<std::size_t... i>(Judge& judge, const Point& point, std::index_sequence<i...>) {
     check(judge, point[i]...);
   };

@@ -19,6 +19,9 @@ Integer ceil_of(const Rational& x);
 Rational power(const Rational& base, Count exponent);
 Integer choose(Count n, Count k);
 
+/// 0 < x < 1.
+inline bool is_inside_unit_interval(const Rational& x) { return x.sign() > 0 && x < 1; }
+
 /// The nearest double.
 double to_double(const Rational& x);
 

@@ -35,7 +35,7 @@ class Attack {
   Attack() = default;
   template <std::invocable<const View<double>&, std::span<Message<double>>> Lambda>
     requires std::invocable<Lambda, const View<Rational>&, std::span<Message<Rational>>>
-  Attack(std::string name, Lambda forge) : name_(std::move(name)), forges_(forge, forge) {}
+  Attack(std::string name, const Lambda& forge) : name_(std::move(name)), forges_(forge, forge) {}
 
   /// "none" leaves the messages honest.
   [[nodiscard]] const std::string& name() const { return name_; }

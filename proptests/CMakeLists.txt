@@ -1,3 +1,5 @@
+include(GoogleTest)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fedq_proptests ${sources})
 fedq_own_target(fedq_proptests)

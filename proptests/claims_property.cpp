@@ -69,6 +69,8 @@ TEST(FalseClaim, IsFalsifiedAndShrunk) {
   const auto failure_of = [](const std::string& id) {
     return falsify([&] { require_unbroken(judge_generated(select(catalogue(), {id}).front())); }, 200);
   };
+  EXPECT_THAT(falsify([] { RC_ASSERT((*testing::robust_cases()).settings.byzantine == 0); }, 50),
+              ::testing::HasSubstr("B = 1,"));
   EXPECT_THAT(failure_of("eq-43"), ::testing::HasSubstr(R"("horizon":1,"initial":["1"],"rewards":[["0"]])"));
   EXPECT_THAT(failure_of("lemma-e.2e-unguarded"), ::testing::HasSubstr("is false at H=1,"));
 }

@@ -97,13 +97,13 @@ TEST(Errata, HaveTheValuesThatTheDocsGive) {
   };
   EXPECT_DOUBLE_EQ(at("lemma-d.2b", {20, 80, 37}).left, to_double(power(q("19/20"), 20) + power(q("19/20"), 79)));
   EXPECT_EQ(at("lemma-e.2e-unguarded", {1, 3, 16}).left, 2.75);
-  const Path path = sample_path(Case{"",
-                                     model(R"({"horizon": 2, "rewards": [[1, 0]], "transitions": [[[1], [1]]]})"),
-                                     {.episodes = 2, .c = 2, .iota = 1},
-                                     Method::exact,
-                                     1},
-                                0, 0);
-  EXPECT_NEAR(to_double(path.error(path.blocks[2])), 1 + 2 * std::sqrt(8), 1e-12);
+  const Case one_arm{"",
+                     model(R"({"horizon": 1, "rewards": [[0]], "transitions": [[[1]]]})"),
+                     {.episodes = 2, .c = 2, .iota = 1},
+                     Method::exact,
+                     1};
+  const Path path = sample_path(one_arm, 0, 0);
+  EXPECT_EQ(to_text(path.error(path.blocks[1])), "2");
 }
 
 TEST(Experiments, ClassifyEveryRoundAndReachAllFourTypes) {

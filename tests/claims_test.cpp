@@ -89,7 +89,18 @@ TEST(Verdict, IsSettledInFinerNumbersWhereDoublesAreTooClose) {
   EXPECT_EQ(last_q_against(q("1e-30")).verdict, holds);
   EXPECT_EQ(last_q_against(0).verdict, holds);
   EXPECT_EQ(last_q_against(q("-1e-30")).verdict, refuted);
-  EXPECT_THAT(last_q_against(q("-1e-90")).counterexample->what, HasSubstr("confirmed exactly"));
+  EXPECT_THAT(last_q_against(q("-1e-30")).counterexample->what, HasSubstr("confirmed by intervals"));
+}
+
+TEST(Verdict, DoesNotHangOnTheRoundingOfABonus) {
+  for (const bool strict : {false, true}) {  // beta_1 is exactly b_1, so the first is true and the second false
+    const auto check = [strict](const Path& path, Judge& judge) {
+      const Real first = path.facts->c * sqrt(8 * path.facts->iota);
+      strict ? judge.below(first, path.blocks[0].bonus) : judge.at_most(path.blocks[0].bonus, first);
+    };
+    EXPECT_EQ(judged({.check = check}, {on_lottery(1, Method::exact)}).verdict, undecided);
+    EXPECT_EQ(judged({.check = check}, {on_lottery(1)}).verdict, undecided);
+  }
 }
 
 TEST(Verdict, IsNotRefutedByDoublesAlone) {
@@ -97,6 +108,17 @@ TEST(Verdict, IsNotRefutedByDoublesAlone) {
     judge.at(path.rounds[0]).at_most(path.facts->precision == Precision::screening ? 2 : 0, 1);
   }};
   EXPECT_EQ(judged(only_in_doubles, {on_lottery(3)}).verdict, holds);
+  // In doubles the two rewards tie and the first is played again, which the real algorithm would not do.
+  const Case near_tie{
+      "near tie",
+      model(R"({"horizon": 1, "rewards": [[0.5, "0.50000000000000000001"]], "transitions": [[[1], [1]]]})"),
+      {.episodes = 3, .c = 0},
+      Method::sampled,
+      1};
+  const Result illegal =
+      judged({.check = [](const Path& path, Judge& judge) { judge.equal(path.switches, 1); }}, {near_tie});
+  EXPECT_EQ(illegal.verdict, undecided);
+  EXPECT_THAT(illegal.reason, HasSubstr("could not be confirmed"));
   const Result identity = judged("q-unrolled", {on_lottery(3)});
   EXPECT_EQ(identity.verdict, undecided);
   EXPECT_THAT(identity.reason, HasSubstr("exact numbers"));
@@ -272,6 +294,16 @@ TEST(RecordedCase, OfAVariantIsJudgedOnItsOwnTables) {
   Lines frozen = RobustOutsider{}.trace();
   frozen[0]["alpha"] = 0;
   EXPECT_REFUSED(on_trace(frozen), "alpha = 0");
+}
+
+TEST(Search, OnARecordedPathGivesItsTightestPlace) {
+  const RecordedCase recorded{"mine",
+                              std::make_shared<const Path>(sample_path(on_lottery(1, Method::sampled, 1000), 0, 0))};
+  const Report report = check({.claims = select(catalogue(), {"eq-42"}), .cases = {recorded}, .search = true});
+  EXPECT_THAT(report, testing::AllHold());
+  EXPECT_THAT(::testing::PrintToString(report),
+              AllOf(HasSubstr("worst case: ratio"), HasSubstr("least constant in the O")));
+  EXPECT_THAT(Report(), Not(testing::AllHold()));
 }
 
 TEST(Select, TakesPatternsAndRefusesOneThatMatchesNothing) {

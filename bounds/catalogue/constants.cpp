@@ -42,8 +42,14 @@ Constants::Constants(const Facts& f) : root(sqrt(pow(f.H, 3) * f.iota)) {
 }
 
 Count most_triggers(const Parameters& parameters, Count n) {
-  Count triggers = std::min(n + 1, parameters.i0());  // the threshold is 1 up to i_0
-  for (Count visits = triggers; visits <= n; visits += paper_threshold(parameters, visits)) ++triggers;
+  const Count unit = parameters.agents * parameters.span();
+  Count triggers = 0;
+  for (Count visits = 0; visits <= n;) {  // all the triggers at one value of the threshold together
+    const Count threshold = paper_threshold(parameters, visits);
+    const Count run = (std::min(n, (threshold + 1) * unit - 1) - visits) / threshold + 1;
+    triggers += run;
+    visits += run * threshold;
+  }
   return triggers;
 }
 

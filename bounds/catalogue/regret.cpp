@@ -111,32 +111,29 @@ Claim on_g1(std::string id, std::string source, std::string statement, int delta
           OnPaths{.hypotheses = regret_setting(), .given = g1, .deltas = deltas, .check = check}};
 }
 
+/// (7), or with `summed` (8).
+template <bool summed>
+void bound_large_errors(const Path& path, Judge& judge) {
+  const auto& constants = path.shared<Constants>();
+  const Real steps = path.facts->lift(path.steps());
+  for_each_epsilon(path, [&](const Real& epsilon, Count count, const Real& sum) {
+    const Real bound = (summed ? epsilon : 1) * constants.c_epsilon(epsilon);
+    const Real seen = summed ? sum : count;
+    judge.at_most(seen, bound, steps);
+    judge.constant(seen * constants.c0 / bound);
+  });
+}
+
 Claim few_large_errors() {
-  const auto check = [](const Path& path, Judge& judge) {
-    const auto& constants = path.shared<Constants>();
-    const Real steps = path.facts->lift(path.steps());
-    for_each_epsilon(path, [&](const Real& epsilon, Count count, const Real&) {
-      const Real bound = constants.c_epsilon(epsilon);
-      judge.at_most(count, bound, steps);
-      judge.constant(count * constants.c0 / bound);
-    });
-  };
   return on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
-               "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.", 1, check);
+               "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.", 1,
+               bound_large_errors<false>);
 }
 
 Claim small_clipped_errors() {
-  const auto check = [](const Path& path, Judge& judge) {
-    const auto& constants = path.shared<Constants>();
-    const Real steps = path.facts->lift(path.steps());
-    for_each_epsilon(path, [&](const Real& epsilon, Count, const Real& sum) {
-      const Real bound = epsilon * constants.c_epsilon(epsilon);
-      judge.at_most(sum, bound, steps);
-      judge.constant(sum * constants.c0 / bound);
-    });
-  };
   return on_g1("lemma-4.1-clip", "Lemma 4.1, (8)",
-               "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.", 1, check);
+               "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.", 1,
+               bound_large_errors<true>);
 }
 
 Claim few_errors_above_the_gap() {

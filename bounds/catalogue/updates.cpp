@@ -115,7 +115,7 @@ Claim bernstein_is_capped() {
       if (certainly(by_variance < cap)) {
         judge.at_most(2 * block.bonus, f.c * cap);
       } else if (f.precision == Precision::exact) {
-        judge.at_most(2 * block.bonus, f.c * cap + 2 * bonus_rounding());
+        judge.equal(judge.test(2 * block.bonus <= f.c * cap + 2 * bonus_rounding()), true);
       }
     }
     judge.skip("the variance branch was never reached");

@@ -9,8 +9,7 @@ namespace fedq::claims {
 namespace {
 
 /// A bound may be undefined at the edge of a user's settings, as ln 0 is. That settles nothing.
-Judgement guarded(std::invocable<Judge&> auto check) {
-  Judge judge;
+Judgement guarded(Judge judge, std::invocable<Judge&> auto check) {
   try {
     check(judge);
   } catch (const std::domain_error& error) {
@@ -70,12 +69,14 @@ std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<st
 }
 
 Judgement evaluate(const OnPoints& body, const Point& point) {
-  return guarded([&](Judge& judge) { body.check(judge, point); });
+  return guarded(Judge(), [&](Judge& judge) { body.check(judge, point); });
 }
 
 template <Recorded P>
 Judgement evaluate(const OnRuns<P>& body, const P& path) {
-  return guarded([&](Judge& judge) { body.check(path, judge); });
+  // A learner in rationals rounds each bonus up by less than 2^-64. That must neither break a bound nor save one.
+  const bool is_rounded = std::same_as<P, Path> && path.facts->precision == Precision::exact && !body.once_per_case;
+  return guarded(Judge(is_rounded ? 0x1p-56 : 0), [&](Judge& judge) { body.check(path, judge); });
 }
 
 template Judgement evaluate(const OnPaths&, const Path&);

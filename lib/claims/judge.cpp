@@ -23,6 +23,12 @@ Truth Judgement::truth() const {
   return unresolved ? Truth::unknown : Truth::yes;
 }
 
+Truth Judge::unless_blurred(Truth truth, const Real& left, const Real& right) const {
+  if (blur_ == 0 || left.bracket().high + blur_ < right.bracket().low) return truth;
+  const Real distance = abs(left - right);
+  return certainly(distance > 0) && certainly(distance < Rational(blur_)) ? Truth::unknown : truth;
+}
+
 bool Judge::settle(Truth truth, const Real& left, std::string_view relation, const Real& right) {
   if (truth == Truth::no && !outcome_.failure) {
     outcome_.failure = {place_, fmt::format("{} {} {} is false", to_text(left), relation, to_text(right))};
@@ -41,17 +47,17 @@ void Judge::bite(const Real& left, const Real& right) {
 }
 
 void Judge::at_most(const Real& left, const Real& right) {
-  settle(left <= right, left, "<=", right);
+  settle(unless_blurred(left <= right, left, right), left, "<=", right);
   bite(left, right);
 }
 
 void Judge::at_most(const Real& left, const Real& right, const Real& trivial) {
-  settle(left <= right, left, "<=", right);
+  settle(unless_blurred(left <= right, left, right), left, "<=", right);
   if (certainly(right < trivial)) bite(left, right);
 }
 
 void Judge::below(const Real& left, const Real& right) {
-  settle(left < right, left, "<", right);
+  settle(unless_blurred(left < right, left, right), left, "<", right);
   bite(left, right);
 }
 

@@ -52,7 +52,10 @@ class Builder {
     const std::string_view read = text_.substr(0, position - 1);
     const Count line = std::max<Count>(document_.line_, 1) + std::ranges::count(read, '\n');
     const std::size_t column = read.size() - read.rfind('\n');
-    refuse("{}, line {}, column {}: {}", document_.name_, line, column, cause(text_.substr(read.size()), token, error));
+    refuse("{}, line {}, column {}: {}{}", document_.name_, line, column,
+           cause(text_.substr(read.size()), token, error),
+           document_.line_ == 1 ? "; a trace has one whole object on each line, with no indent, and LF or CRLF between"
+                                : "");
   }
 
  private:
@@ -64,7 +67,7 @@ class Builder {
     if (dynamic_cast<const nlohmann::json::out_of_range*>(&error) != nullptr) {
       return fmt::format("the number {} is past the limit of 1e308 for a bare number", quote(token));
     }
-    if (rest.empty()) return "the JSON stops short; the file is empty or was cut off";
+    if (rest.empty()) return "the JSON stops short; it is empty or was cut off";
     std::string_view detail = error.what();
     detail.remove_prefix(detail.find(" - ") + 3);
     return fmt::format("not JSON in UTF-8: {}, before {}", detail.substr(0, detail.find("; last read")),

@@ -54,7 +54,7 @@ void TableRules<Number>::begin_round(const Policy& policy) {
       d.equation = "(13) the policy plays an action of greatest Q";
       d.inputs = {{"greatest Q", to_double(best)}, {"Q of the action played", to_double(q_[triple])}};
       d.hint = "a line's policy is the one played in its round, greedy for the q of the line before";
-      if (certainly(q_[triple] >= shape_.horizon))
+      if (possibly(q_[triple] >= shape_.horizon))
         d.hint = "a known slip gives this: the policy is taken from Q capped at H";
       if (!q_was_logged_)
         d.hint += "; that line has no q, so the replayed table was used, and the update may be the cause";

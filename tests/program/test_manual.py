@@ -33,7 +33,7 @@ def test_code_and_links_are_real(page):
     examples = "".join(path.read_text() for path in (SOURCE / "docs/examples").glob("*.*"))
     for block in blocks(page, "cpp") + blocks(page, "python") + blocks(page, "cmake"):
         assert "".join(block.split()) in "".join(examples.split()), block
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+    for target in re.findall(r"[^[]\]\(([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), target
 
 
@@ -56,9 +56,10 @@ def test_the_vectors_are_current():
 
 
 def validator(name):
-    schemas = {path.name: json.loads(path.read_text()) for path in (VECTORS / "schemas").iterdir()}
-    jsonschema.Draft202012Validator.check_schema(schemas[name])
-    return jsonschema.Draft202012Validator(schemas[name], resolver=jsonschema.RefResolver("", schemas[name], store=schemas))
+    path = VECTORS / "schemas" / name
+    schema = json.loads(path.read_text())
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(schema, resolver=jsonschema.RefResolver(path.as_uri(), schema))
 
 
 def test_the_schemas_take_the_vectors_and_the_documented_examples():

@@ -55,6 +55,9 @@ struct Judgement {
 /// A claim's body reports its comparisons here.
 class Judge {
  public:
+  /// An inequality whose sides differ, but by less than `blur`, is left unresolved.
+  explicit Judge(double blur = 0) : blur_(blur) {}
+
   /// Names the place of the comparisons that follow.
   Judge& at(const Place& place) {
     place_ = place;
@@ -95,9 +98,11 @@ class Judge {
   [[nodiscard]] const Judgement& outcome() const { return outcome_; }
 
  private:
+  [[nodiscard]] Truth unless_blurred(Truth truth, const Real& left, const Real& right) const;
   bool settle(Truth truth, const Real& left, std::string_view relation, const Real& right);
   void bite(const Real& left, const Real& right);
 
+  double blur_;
   Place place_;
   Judgement outcome_;
 };

@@ -45,6 +45,9 @@ std::vector<Number> occupancy(const Tables<Number>& mdp, const Policy& policy) {
   for (int step = 1; step < shape.horizon; ++step) {
     const int first = shape.cell(step, 0);
     for (int cell = first - shape.states; cell < first; ++cell) {
+      if constexpr (Ordered<Number>) {
+        if (reach[cell] == 0) continue;
+      }
       for (const auto& [state, probability] : mdp.next(shape.triple(cell, policy[cell]))) {
         reach[first + state] += reach[cell] * probability;
       }

@@ -33,7 +33,9 @@ class Kernel {
     } else if (draws < draws_per_binomial * (row.width - 1) && row.width <= widest_tally) {
       std::array<int, widest_tally> tally;  // NOLINT(*-member-init): only the row's width is cleared
       std::fill_n(tally.begin(), row.width, 0);
-      for (; draws > 0; --draws) ++tally[draw_index(row, random)];
+      Random local = random;  // stays in registers
+      for (; draws > 0; --draws) ++tally[draw_index(row, local)];
+      random = local;
       for (int j = 0; j < row.width; ++j) {
         if (tally[j] > 0) take(columns[j].state, tally[j]);
       }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <span>
 
 #include "figures/gnuplot.hpp"
 
@@ -29,11 +30,27 @@ std::string axis(char name, const std::string& label, bool logarithmic) {
                      gnuplot_text(label), logarithmic ? "" : "un", logarithmic ? "10^{%T}" : "%h");
 }
 
+/// gnuplot's own choice crowds a narrow panel.
+std::string tic_spacing(std::span<const double> xs, bool logarithmic) {
+  if (xs.empty()) return "autofreq";
+  const auto [least, most] = std::ranges::minmax(xs);
+  if (logarithmic) return most > 1e7 * least ? "1000" : "autofreq";
+  return most > 1e4 ? fmt::format("{}", most / 2) : "autofreq";
+}
+
 std::string script_of(const Panel& panel, bool has_title) {
   std::string script = axis('x', panel.x_label, panel.log_x) + axis('y', panel.y_label, panel.log_y);
   if (has_title) script += fmt::format("set title {}\n", gnuplot_text(panel.name));
-  const auto labels = std::ranges::count_if(panel.series, [](const Series& series) { return !series.label.empty(); });
-  script += fmt::format("set bmargin {}\n", 4 + (labels + 1) / 2);
+  std::size_t labels = 0;
+  std::size_t columns = 2;
+  std::vector<double> xs;
+  for (const Series& series : panel.series) {
+    labels += series.label.empty() ? 0 : 1;
+    if (series.label.size() > 18) columns = 1;
+    for (const Point& point : series.points) xs.push_back(point.x);
+  }
+  script += fmt::format("set bmargin {}\nset key maxcols {}\nset xtics {}\n", 4 + (labels + columns - 1) / columns,
+                        columns, tic_spacing(xs, panel.log_x));
   std::vector<std::string> plots;
   for (int number = 0; const Series& series : panel.series) {
     const std::string data = fmt::format("$data{}", number);

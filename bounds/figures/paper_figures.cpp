@@ -111,26 +111,44 @@ Figure long_rounds(const Runs& runs) {
 
 constexpr std::array<Shape, 2> regret_shapes{{{2, 2, 2}, {5, 3, 2}}};
 
-Figure long_regret(const Runs& runs) {
-  Figure figure{
-      "Figures 1 and 2 out to 1e15 episodes, with iota fixed and tuned",
-      "With iota = 1, as in the paper's experiments, regret stops growing. The ln T of Theorem 3.1 comes from iota: "
-      "each point of the tuned curve ends a run of its own, with iota = ln(2 S A H T1 / delta). c = 2 throughout. "};
-  const Values grid = log_grid(1e2, 1e15, 53);
+/// A panel of regret for each model of Figures 1 and 2. The caption gains the change in the last series from 1e12 on.
+Figure long_regret_figure(Figure figure, std::invocable<const Shape&> auto series_of) {
   for (const Shape& shape : regret_shapes) {
-    const Series fixed = band("iota = 1", grid, runs.on(shape, paper_settings(10, 1), grid), &Curve::regret);
+    const auto& points =
+        figure.panels.emplace_back(Panel{name_of(shape), episodes_label, "regret", true, false, series_of(shape)})
+            .series.back()
+            .points;
+    const Point from = *std::ranges::find(points, 1e12, &Point::x);
+    figure.caption += fmt::format(" At {} it changes by {:+.1f}% from 1e12 to 1e15 episodes.", name_of(shape),
+                                  100 * (points.back().y / from.y - 1));
+  }
+  return figure;
+}
+
+Series with_fixed_iota(const Runs& runs, const Shape& shape) {
+  const Values grid = log_grid(1e2, 1e15, 53);
+  return band("iota = 1", grid, runs.on(shape, paper_settings(10, 1), grid), &Curve::regret);
+}
+
+Figure long_regret(const Runs& runs) {
+  return long_regret_figure(
+      {"Figures 1 and 2, out to 1e15 episodes", "The regret of FedQ-Hoeffding with c = 2, iota = 1 and M = 10."},
+      [&](const Shape& shape) { return std::vector{with_fixed_iota(runs, shape)}; });
+}
+
+Figure tuned_regret(const Runs& runs) {
+  const auto both = [&](const Shape& shape) {
     Series tuned{"tuned iota"};
     for (const double episodes : log_grid(1e3, 1e15, 13)) {
       tuned.points.push_back(
           band("", {episodes}, runs.on(shape, {.agents = 10, .c = 2}, {episodes}), &Curve::regret).points.front());
     }
-    figure.caption += fmt::format(
-        "From 1e12 to 1e15 episodes at {}, regret changes by {:+.1f}% with iota = 1 and by {:+.1f}% when tuned. ",
-        name_of(shape), 100 * (fixed.points.back().y / fixed.points[40].y - 1),
-        100 * (tuned.points.back().y / tuned.points[9].y - 1));
-    figure.panels.push_back({name_of(shape), episodes_label, "regret", true, false, {fixed, tuned}});
-  }
-  return figure;
+    return std::vector{with_fixed_iota(runs, shape), tuned};
+  };
+  return long_regret_figure({"Regret with iota fixed and tuned",
+                             "The ln T of Theorem 3.1 comes from iota. Each point of the tuned curve ends a run of its "
+                             "own, with c = 2 and iota = ln(2 S A H T1 / delta)."},
+                            both);
 }
 
 Figure rounds_by_type(const Runs& runs) {
@@ -215,6 +233,7 @@ std::vector<Recipe> paper_figures() {
           of("figure-4", rounds_figure, 4, 'S'),
           of("figure-5", rounds_figure, 5, 'A'),
           of("long-regret", long_regret),
+          of("tuned-regret", tuned_regret),
           of("long-rounds", long_rounds),
           of("trigger-types", rounds_by_type),
           of("bernstein", both_bonuses),

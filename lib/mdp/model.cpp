@@ -9,14 +9,12 @@ namespace fedq {
 namespace {
 
 bool is_law(const Law<Rational>& law, int states) {
-  Rational total;
   int last = -1;
   for (const auto& [state, probability] : law) {
-    if (state <= last || state >= states || probability <= 0) return false;
+    if (state <= last || state >= states || probability.sign() <= 0) return false;
     last = state;
-    total += probability;
   }
-  return total == 1;
+  return total_probability(law) == 1;
 }
 
 }  // namespace
@@ -83,12 +81,32 @@ Law<Rational> uniform_law(int states) {
   return law;
 }
 
+// Over a running common denominator, which a row's entries mostly share: one gcd at the end, and not one per entry.
+Rational total_probability(const Law<Rational>& outcomes) {
+  Integer top;
+  Integer bottom = 1;
+  Integer factor;
+  for (const auto& outcome : outcomes) {
+    const auto* own = outcome.probability.backend().data();
+    if (mpz_divisible_p(bottom.backend().data(), mpq_denref(own)) == 0) {
+      factor = denominator(outcome.probability) / gcd(bottom, denominator(outcome.probability));
+      top *= factor;
+      bottom *= factor;
+    }
+    mpz_divexact(factor.backend().data(), bottom.backend().data(), mpq_denref(own));
+    mpz_addmul(top.backend().data(), factor.backend().data(), mpq_numref(own));
+  }
+  return fraction(top, bottom);
+}
+
 Law<Rational> merged(Law<Rational> outcomes) {
+  const auto is_untidy = [](const Outcome<Rational>& a, const Outcome<Rational>& b) { return a.state >= b.state; };
+  std::erase_if(outcomes, [](const Outcome<Rational>& outcome) { return outcome.probability.is_zero(); });
+  if (std::ranges::adjacent_find(outcomes, is_untidy) == outcomes.end()) return outcomes;
   std::ranges::sort(outcomes, {}, &Outcome<Rational>::state);
   Law<Rational> law;
   law.reserve(outcomes.size());
   for (auto& outcome : outcomes) {
-    if (outcome.probability.is_zero()) continue;
     if (!law.empty() && law.back().state == outcome.state) {
       law.back().probability += outcome.probability;
     } else {

@@ -43,14 +43,14 @@ Law<Rational> ModelNumbers::law(json::Value row, std::span<const std::pair<int, 
                                 std::string_view label) {
   Law<Rational> listed;
   listed.reserve(entries.size());
-  Rational total;
   bool rounded = false;
   for (const auto& [state, entry] : entries) {
     const Rational& probability = listed.emplace_back(state, number(entry)).probability;
-    if (probability < 0) entry.refuse("the probability {} is negative", to_text(Real(probability)));
-    total += probability;
+    if (probability.sign() < 0) entry.refuse("the probability {} is negative", to_text(Real(probability)));
+
     rounded |= entry.is_bare_number();
   }
+  const Rational total = total_probability(listed);
   if (total == 1) return listed;
   const Rational residual = 1 - total;
   if (!rounded || abs(residual) > fraction(1, 1'000'000)) {

@@ -75,11 +75,20 @@ class DecimalReader {
     if (mantissa.empty()) reject();
     const Count shift = exponent() - std::ssize(decimals);
     skip_spaces();
-    Integer top;
-    mpz_set_str(top.backend().data(), mantissa.c_str(), 10);  // Boost's own reader takes "010" for octal
-    top *= direction;
-    const Integer scale = pow(Integer(10), static_cast<unsigned>(std::abs(shift)));
-    return shift < 0 ? fraction(top, scale) : Rational(top * scale);
+    Rational value;
+    auto* top = mpq_numref(value.backend().data());
+    auto* scale = mpq_denref(value.backend().data());
+    mpz_set_str(top, mantissa.c_str(), 10);  // Boost's own reader takes "010" for octal
+    if (direction < 0) mpz_neg(top, top);
+    if (shift == 0) return value;
+    mpz_ui_pow_ui(scale, 10, std::abs(shift));
+    if (shift < 0) {
+      mpq_canonicalize(value.backend().data());
+    } else {
+      mpz_mul(top, top, scale);
+      mpz_set_ui(scale, 1);
+    }
+    return value;
   }
 
   std::string_view whole_text_;
@@ -116,6 +125,9 @@ Count parse_count(std::string_view text, Count least, Count most) {
 }
 
 std::string to_text(const Rational& x) {
+  const auto* top = mpq_numref(x.backend().data());
+  if (mpz_cmp_ui(mpq_denref(x.backend().data()), 1) == 0 && mpz_fits_slong_p(top) != 0)
+    return std::to_string(mpz_get_si(top));
   std::string text(bit_length(x) / 3 + 5, '\0');
   mpq_get_str(text.data(), 10, x.backend().data());
   text.resize(std::strlen(text.c_str()));

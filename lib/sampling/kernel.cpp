@@ -9,6 +9,19 @@ Kernel::Kernel(const Tables<Rational>& mdp)
   for (int triple = 0; std::ssize(rows_) < mdp.shape.triples(); ++triple) rows_.push_back(rows_[triple]);
 }
 
+// Drawing a batch before counting it keeps each draw from waiting on the last one's store.
+void Kernel::tally_draws(Row row, Count draws, Random& random, Tally& tally) const {
+  std::fill_n(tally.begin(), row.width, 0);
+  Random local = random;  // stays in registers
+  std::array<std::uint16_t, 256> batch;
+  for (; draws > 0; draws -= std::ssize(batch)) {
+    const auto indices = std::span(batch).first(std::min(draws, std::ssize(batch)));
+    for (std::uint16_t& index : indices) index = static_cast<std::uint16_t>(draw_index(row, local));
+    for (const std::uint16_t index : indices) ++tally[index];
+  }
+  random = local;
+}
+
 Kernel::Row Kernel::add_row(const Law<Rational>& law) {
   const Row row{static_cast<int>(columns_.size()), static_cast<int>(law.size())};
   constexpr __uint128_t full = static_cast<__uint128_t>(1) << 64;

@@ -85,6 +85,8 @@ void rescale_rewards(Tables<Rational>& mdp);
 
 Law<Rational> uniform_law(int states);
 
+Rational total_probability(const Law<Rational>& outcomes);
+
 /// Sorts the outcomes, adds up repeated states and drops those of probability 0.
 Law<Rational> merged(Law<Rational> outcomes);
 

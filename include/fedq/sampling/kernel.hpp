@@ -31,11 +31,8 @@ class Kernel {
     if (draws * 4 <= row.width) {
       for (; draws > 0; --draws) take(draw(row, random), 1);
     } else if (draws < draws_per_binomial * (row.width - 1) && row.width <= widest_tally) {
-      std::array<int, widest_tally> tally;  // NOLINT(*-member-init): only the row's width is cleared
-      std::fill_n(tally.begin(), row.width, 0);
-      Random local = random;  // stays in registers
-      for (; draws > 0; --draws) ++tally[draw_index(row, local)];
-      random = local;
+      Tally tally;
+      tally_draws(row, draws, random, tally);
       for (int j = 0; j < row.width; ++j) {
         if (tally[j] > 0) take(columns[j].state, tally[j]);
       }
@@ -65,6 +62,10 @@ class Kernel {
     return own ^ ((own ^ column.alias) & -static_cast<int>(fraction >= column.cut));  // no branch to mispredict
   }
 
+  using Tally = std::array<int, widest_tally>;
+
+  /// Sets the first `row.width` entries of `tally`.
+  void tally_draws(Row row, Count draws, Random& random, Tally& tally) const;
   Row add_row(const Law<Rational>& law);
 
   Tables<double> model_;

@@ -81,7 +81,7 @@ def fate(name, text):
 
 
 COMPILE = {entry["file"]: entry["command"] for entry in json.loads((BUILD / "compile_commands.json").read_text())}
-LINK = shlex.split(subprocess.check_output(["ninja", "-C", BUILD, "-t", "commands", "-s", "fedq_tests"], text=True).split("&&")[1])
+LINK = shlex.split(subprocess.check_output(["ninja", "-C", BUILD, "-t", "commands", "-s", "tests/fedq_tests"], text=True).split("&&")[1])
 EQUIVALENT = json.loads((SOURCE / "coverage/equivalent.json").read_text())
 
 chosen = [name for name in TARGETS if "".join(sys.argv[1:]) in name]

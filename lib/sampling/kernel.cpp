@@ -9,16 +9,10 @@ Kernel::Kernel(const Tables<Rational>& mdp)
   for (int triple = 0; std::ssize(rows_) < mdp.shape.triples(); ++triple) rows_.push_back(rows_[triple]);
 }
 
-// Drawing a batch before counting it keeps each draw from waiting on the last one's store.
 void Kernel::tally_draws(Row row, Count draws, Random& random, Tally& tally) const {
   std::fill_n(tally.begin(), row.width, 0);
   Random local = random;  // stays in registers
-  std::array<std::uint16_t, 256> batch;
-  for (; draws > 0; draws -= std::ssize(batch)) {
-    const auto indices = std::span(batch).first(std::min(draws, std::ssize(batch)));
-    for (std::uint16_t& index : indices) index = static_cast<std::uint16_t>(draw_index(row, local));
-    for (const std::uint16_t index : indices) ++tally[index];
-  }
+  for (; draws > 0; --draws) ++tally[draw_index(row, local)];
   random = local;
 }
 
@@ -33,7 +27,7 @@ Kernel::Row Kernel::add_row(const Law<Rational>& law) {
     const auto& [state, probability] = law[j];
     coins_.emplace_back(probability / rest);
     rest -= probability;
-    columns_.push_back({.alias = j, .state = state});
+    columns_.push_back({.outcomes = {j, j}, .state = state});
     const Integer units = (numerator(probability) << 64) / denominator(probability);
     heights.push_back(row.width == 1 ? full : static_cast<__uint128_t>(units.convert_to<std::uint64_t>()) * row.width);
     (heights[j] < full ? low : high).push_back(j);
@@ -44,7 +38,7 @@ Kernel::Row Kernel::add_row(const Law<Rational>& law) {
     const int giver = high.back();
     low.pop_back();
     columns_[row.first + taker].cut = static_cast<std::uint64_t>(heights[taker]);
-    columns_[row.first + taker].alias = giver;
+    columns_[row.first + taker].outcomes[1] = giver;
     heights[giver] -= full - heights[taker];
     if (heights[giver] < full) {
       high.pop_back();

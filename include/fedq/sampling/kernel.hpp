@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <vector>
 
@@ -51,15 +52,14 @@ class Kernel {
 
   struct Column {
     std::uint64_t cut = 0;
-    int alias = 0;
+    std::array<int, 2> outcomes{};  // the column's own index below the cut, and its alias from there on
     int state = 0;
   };
 
   int draw_index(Row row, Random& random) const {
     const auto [whole, fraction] = random.point(row.width);
-    const auto own = static_cast<int>(whole);
-    const Column& column = columns_[row.first + own];
-    return own ^ ((own ^ column.alias) & -static_cast<int>(fraction >= column.cut));  // no branch to mispredict
+    const Column& column = columns_[row.first + whole];
+    return column.outcomes[static_cast<int>(fraction >= column.cut)];  // no branch to mispredict
   }
 
   using Tally = std::array<int, widest_tally>;

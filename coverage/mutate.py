@@ -27,7 +27,7 @@ TARGETS = {
     "include/fedq/episodic/agent.hpp": (["lib/episodic/simulation.cpp"], EPISODIC),
     "lib/episodic/server.cpp": (["lib/episodic/server.cpp"], EPISODIC),
     "lib/episodic/bonus.cpp": (["lib/episodic/bonus.cpp"], EPISODIC),
-    "lib/episodic/weighted_roots.hpp": (["lib/episodic/bonus.cpp"], "Bonus.*"),
+    "lib/episodic/weighted_roots.hpp": (["tests/learning_rate_test.cpp"], "WeightedRoots.*"),
     "include/fedq/robust/agent.hpp": (["lib/robust/simulation.cpp"], ROBUST),
     "include/fedq/robust/server.hpp": (["lib/robust/simulation.cpp"], ROBUST),
     "lib/robust/server.cpp": (["lib/robust/server.cpp"], ROBUST),
@@ -60,12 +60,12 @@ def fate(name, text):
         copy.parent.mkdir(parents=True)
         copy.write_text(text)
         link = [word for word in LINK if not any(word.endswith(f"/{unit.removeprefix('tests/')}.o") for unit in units)]
-        link[link.index("-o") + 1] = f"{scratch}/tests"
+        link[link.index("-o") + 1] = f"{scratch}/mutant"
         for index, unit in enumerate(units):
             # Fed through standard input, a source finds its neighbours on the include path, where the copy comes first.
             folder = pathlib.Path(unit).parent
             compiler, *flags = shlex.split(COMPILE[str(SOURCE / unit)].split(" -o ")[0])
-            places = [f"-I{place}" for place in (f"{scratch}/include", f"{scratch}/{folder}", SOURCE / folder)]
+            places = [f"-I{place}" for place in (f"{scratch}/include", f"{scratch}/lib", f"{scratch}/{folder}", SOURCE / folder)]
             source = text if unit == name else (SOURCE / unit).read_text()
             if subprocess.run([compiler, *places, *flags, "-Og", "-w", "-xc++", "-c", "-", "-o", f"{scratch}/{index}.o"],
                               input=source, text=True, capture_output=True, cwd=BUILD).returncode:
@@ -73,7 +73,7 @@ def fate(name, text):
             link.insert(1, f"{scratch}/{index}.o")
         subprocess.run([*link, "-fuse-ld=gold", "-s"], cwd=BUILD, check=True)
         try:
-            passed = subprocess.run([f"{scratch}/tests", f"--gtest_filter={tests}", "--gtest_break_on_failure"],
+            passed = subprocess.run([f"{scratch}/mutant", f"--gtest_filter={tests}", "--gtest_break_on_failure"],
                                     capture_output=True, timeout=30, preexec_fn=limit_memory).returncode == 0
         except subprocess.TimeoutExpired:
             passed = False

@@ -8,7 +8,7 @@ namespace fedq {
 
 /// g(t) = sum_i eta_i^t / sqrt(i), in O(H) for any t: by the recursion up to `tabled`, and beyond it by the series
 /// s(t) = t^(-1/2) sum_k a_k t^(-k) with a proved remainder. docs/algorithms.md derives both.
-template <Scalar Number>
+template <Scalar Number, Count tabled = 512, Count terms = std::same_as<Number, Interval> ? 24 : 6>
 class WeightedRoots {
  public:
   explicit WeightedRoots(int horizon) : horizon_(horizon), table_(1) {
@@ -37,9 +37,6 @@ class WeightedRoots {
   }
 
  private:
-  static constexpr Count tabled = 512;
-  static constexpr Count terms = std::same_as<Number, Interval> ? 24 : 6;
-
   static Number inverse_root(Count t) {
     using std::sqrt;
     return sqrt(Number(Count{1}) / Number(t));

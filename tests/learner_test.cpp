@@ -141,6 +141,29 @@ TEST(Trigger, IsComputedInIntegers) {
   EXPECT_EQ(threshold(parameters, 0, 3'000'000'000'000'000'299), 10'000'000'000'000'000);
 }
 
+TEST(Trigger, OfAVariantMayNotOverflowTheSteps) {
+  const auto given = [](int agents, Count limit) {
+    const auto trigger = [limit](const Situation&) { return limit; };
+    return Server<double>({.shape = {5, 2, 1}, .agents = agents, .variant = {.trigger = trigger}}).limits()[0];
+  };
+  for (const auto& [agents, most] : {std::pair{1, limits::episodes}, {1000, limits::steps / 10'000}}) {
+    EXPECT_EQ(given(agents, 1), 1);
+    EXPECT_EQ(given(agents, most), most);
+    EXPECT_REFUSED(given(agents, most + 1), "outside the range 1 to " + std::to_string(most));
+  }
+}
+
+TEST(Server, SaysHowManyStepsHoldItsChangesOfPolicy) {
+  const EpisodicMdp mdp = model(lottery);
+  for (const auto& [cell, steps] : {std::pair{0, 1}, {1, 1}, {2, 2}, {3, 2}}) {
+    Learner<double> learner(mdp, resolve(mdp.shape, {.c = 0}));
+    learner.server.overwrite_v(2, 0);
+    learner.learn({{{cell, cell < 2 ? 2 : 4, 1}}});
+    EXPECT_EQ(learner.server.choose_greedy(), steps);
+    EXPECT_EQ(learner.server.choose_greedy(), 0);
+  }
+}
+
 TEST(Simulation, CountsTheTwoArmsOfTheErrata) {
   const EpisodicMdp arms = model(R"({"horizon": 1, "rewards": [["1/2", "1/4"]], "transitions": [[[1], [1]]]})");
   const auto play = [&](Algorithm algorithm, Count episodes) {

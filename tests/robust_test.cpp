@@ -122,6 +122,14 @@ TEST(Median, IsWorkedOnPaper) {
             q("9/2"));
 }
 
+TEST(Median, IsNotFiniteOnceHalfTheBucketsAreNot) {
+  const Message<double> lost{0, Finiteness::nan};
+  using Messages = std::vector<Message<double>>;
+  EXPECT_EQ(median(Messages{{1}, lost, {2}}, 3).value, 2);
+  EXPECT_FALSE(median(Messages{{1}, lost, lost}, 3).is_finite());
+  EXPECT_FALSE(median(Messages{{1}, lost}, 2).is_finite());
+}
+
 TEST(Median, StaysInTheHonestRangeWhateverIsSent) {
   const double most = std::numeric_limits<double>::max();
   const std::vector<Message<double>> hostile{

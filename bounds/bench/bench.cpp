@@ -190,10 +190,10 @@ void add_commands() {
         {"ucb", "fedq simulate random:H=2,S=2,A=2 --algorithm ucb-bernstein --episodes 1e5"},
         {"robust", "fedq simulate random:S=10,A=5 --discount 1/2 --agents 100 --byzantine 10"}}) {
     const std::string file = fmt::format("{}.jsonl", name);
+    const std::string setup = fmt::format("{} --trace {}", run, file);
     const std::string loads = fmt::format("json.loads/{}", name);
-    command(loads, "", fmt::format(R"(python3 -c 'import json; all(map(json.loads, open("{}"))) ')", file), 1,
-            run + " --trace " + file);
-    command(fmt::format("fedq/verify/{}", name), loads, "fedq verify " + file, 1, run + " --trace " + file);
+    command(loads, "", fmt::format(R"(python3 -c 'import json; all(map(json.loads, open("{}"))) ')", file), 1, setup);
+    command(fmt::format("fedq/verify/{}", name), loads, "fedq verify " + file, 1, setup);
   }
   command("fedq/check --trace", "fedq/verify/counts",
           "fedq check 'lemma-f*' 'lemma-e.1*' x2-rounds --trace counts.jsonl", 1,

@@ -12,6 +12,7 @@ constexpr Count most_pieces = 16;
 constexpr Count paths_per_candidate = 12;  // when shrinking or climbing
 constexpr Count rounds_for_shrinking = 60'000;
 constexpr Count rounds_for_climbing = 400'000;
+constexpr Count epochs_for_climbing = 40'000;
 constexpr Count rounds_per_setup = 50;  // what preparing a case is charged
 constexpr std::size_t longest_shown_path = 16;
 
@@ -174,7 +175,10 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
   }
 
   [[nodiscard]] std::unique_ptr<Trial> climb(int claim, const Tightest& /*from*/) const override {
-    Count budget = rounds_for_climbing * (this->docket.effort == Effort::full ? 8 : 1);
+    // An epoch has a message for every agent and pair, so it is far dearer than a round, above all in rationals.
+    constexpr bool is_robust = std::same_as<C, RobustCase>;
+    Count budget =
+        (is_robust ? epochs_for_climbing : rounds_for_climbing) * (this->docket.effort == Effort::full ? 8 : 1);
     const auto height = [&](const C& of, Count& left) {
       double ratio = -1;
       try_paths(this->body(claim), of, left, [&](const Hearing<S>&, const Heard& heard, Count) {
@@ -186,7 +190,7 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
     };
     C best = source_.subject();
     best.name = "search";
-    best.method = std::min(best.method, Method::exact);
+    best.method = std::min(best.method, is_robust ? Method::sampled : Method::exact);
     Random random(this->docket.seed, 0, 1);
     double top = height(best, budget);
     while (budget > 0) {

@@ -23,16 +23,7 @@ void in_parallel(Count count, const std::function<void(Count)>& work) {
       failure = std::current_exception();
     }
   };
-  // TBB orders memory by itself, but only inside a library that ThreadSanitizer cannot see; `gate` shows it the same.
-  std::atomic<Count> gate;
-  gate = 0;
-  const auto gated = [&](Count i) {
-    ++gate;
-    attempt(i);
-    ++gate;
-  };
-  tbb::parallel_for(Count{0}, count, gated, tbb::simple_partitioner());
-  ++gate;
+  tbb::parallel_for(Count{0}, count, attempt, tbb::simple_partitioner());
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -11,6 +11,7 @@ import pathlib
 import re
 import resource
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -49,8 +50,11 @@ def mutants(name):
                 yield name, " ".join(changed.split("//")[0].split()), "".join([*lines[:number], changed, *lines[number + 1:]])
 
 
-def limit_memory():
+def limit_resources():
+    """Processor time, and not the clock, so that a busy machine cannot kill a mutant."""
     resource.setrlimit(resource.RLIMIT_AS, (1 << 32, 1 << 32))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 31))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def fate(name, text):
@@ -72,12 +76,9 @@ def fate(name, text):
                 return "does not compile"
             link.insert(1, f"{scratch}/{index}.o")
         subprocess.run([*link, "-fuse-ld=gold", "-s"], cwd=BUILD, check=True)
-        try:
-            passed = subprocess.run([f"{scratch}/mutant", f"--gtest_filter={tests}", "--gtest_break_on_failure"],
-                                    capture_output=True, timeout=30, preexec_fn=limit_memory).returncode == 0
-        except subprocess.TimeoutExpired:
-            passed = False
-        return "survived" if passed else "killed"
+        status = subprocess.run([f"{scratch}/mutant", f"--gtest_filter={tests}", "--gtest_break_on_failure"],
+                                capture_output=True, preexec_fn=limit_resources).returncode
+        return {0: "survived", -signal.SIGXCPU: "killed by never ending"}.get(status, "killed")
 
 
 COMPILE = {entry["file"]: entry["command"] for entry in json.loads((BUILD / "compile_commands.json").read_text())}

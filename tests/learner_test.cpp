@@ -238,6 +238,26 @@ TEST(Variant, InThePapersOwnWordsIsThePapersLearner) {
   }
 }
 
+TEST(Bonus, InRationalsIsTheNextMultipleOfTwoToTheMinus64) {
+  const auto bonus = make_bonus<Rational>({.shape = {1, 1, 1}, .c = 1, .iota = 2});
+  EXPECT_EQ(bonus({0, 0, 1, 0, 0}), q("26087635650665564425/18446744073709551616"));  // sqrt(2^129), rounded up
+  const auto tiny = make_bonus<Rational>({.shape = {1, 1, 1}, .c = q("1e-30"), .iota = 1});
+  EXPECT_EQ(tiny({0, 0, 1, 0, 0}), q("1/18446744073709551616"));
+}
+
+TEST(Variant, InDoublesIsHandedItsInputsWithNoMargin) {
+  const auto check = [](const BonusInput& in) {
+    for (const auto& [given, value] : {std::pair{in.variance, 0.25}, {in.c, 2}, {in.iota, 3}}) {
+      EXPECT_NEAR(given.bracket().low, value, 1e-15);
+      EXPECT_NEAR(given.bracket().high, value, 1e-15);
+    }
+    return log(in.variance * in.c * in.iota);
+  };
+  const auto bonus =
+      make_bonus<double>({.shape = {1, 1, 1}, .c = 2, .iota = 3, .variant = {.cumulative_bonus = check}});
+  EXPECT_NEAR(bonus({0, 0, 1, 0, 0.25}), std::log(1.5), 1e-14);
+}
+
 TEST(Variant, SeesTheStepAndTheVariance) {
   const EpisodicMdp mdp = model(lottery);
   const auto bonus = [](const BonusInput& in) { return 10 * in.step + in.variance; };

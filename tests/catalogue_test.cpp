@@ -76,6 +76,14 @@ TEST(Constants, AreThoseWorkedByHand) {
   EXPECT_EQ(most_triggers(resolve({1, 1, 1}, {}), 9), 7);  // from 0, 1, 2, 3, 4, 6 and 9
 }
 
+TEST(Constants, AreNotLoosenedByAUsersTuningThatIsProved) {
+  const auto lambda = [](const Settings& settings, bool waived) {
+    return to_double(Constants(facts_of(lottery, settings, waived)).lambda);
+  };
+  EXPECT_EQ(lambda({.c = 2}, true), lambda({.c = 2}, false));
+  EXPECT_GT(lambda({.c = 2, .iota = 1}, true), lambda({.c = 2, .iota = 1}, false));
+}
+
 TEST(Constants, MakeLemma41FollowFromX3) {
   for (const int horizon : {1, 2, 3, 9, 60}) {
     for (const Algorithm algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {

@@ -148,6 +148,46 @@ TEST(Verdict, FallsBackOnTheSureFormAndSaysSo) {
   EXPECT_THAT(judged(rare, {on_lottery(1000)}).reason, HasSubstr("on which anything was seen"));
 }
 
+TEST(Verdict, HasNoSureFormUnderATuningThatIsNotProved) {
+  const auto optimism = [](const Overrides& overrides) {
+    Case on = on_lottery(0, Method::sampled, 2000);
+    apply(overrides, on);
+    return judged("lemma-f.1-lower", {on});
+  };
+  EXPECT_EQ(optimism({.c = q("0.055"), .delta = q("0.01"), .paths = 400}).verdict, refuted);
+  for (const Overrides& unproved :
+       {Overrides{.c = q("1/2"), .paths = 2},
+        {.iota = 1, .paths = 2},
+        {.paths = 2, .variant = Variant{.cumulative_bonus = [](const BonusInput&) { return Real(5); }}},
+        {.paths = 2, .variant = Variant{.trigger = [](const Situation&) { return 1; }}}}) {
+    EXPECT_THAT(optimism(unproved).reason, HasSubstr("too few whole paths (2)"));
+  }
+  EXPECT_EQ(optimism({.c = q("1/2"), .paths = 66}).verdict, holds);
+  EXPECT_THAT(optimism({.c = 2, .paths = 2}).reason, HasSubstr("sure consequence"));
+}
+
+TEST(Verdict, IsNotAPassOnAProbabilityWhereNothingBit) {
+  const OnPaths trivial{.deltas = 1, .check = [](const Path& path, Judge& judge) {
+                          judge.at_most(wins(path, 5) ? pow(sqrt(Real(2)), 2) : 0, 2, 1);
+                        }};
+  EXPECT_EQ(judged(trivial, {on_lottery(1000)}).verdict, vacuous);
+}
+
+TEST(Verdict, IsNotAPassWhileAnIdentityWasOnlyScreened) {
+  const OnPaths mixed{.check = [](const Path& path, Judge& judge) {
+    judge.at_most(1, 2);
+    judge.equal(path.blocks[1].q_after, path.facts->mdp.reward(path.blocks[1].triple) + path.blocks[1].bonus);
+  }};
+  EXPECT_EQ(judged(mixed, {on_lottery(3)}).verdict, undecided);
+  EXPECT_EQ(judged(mixed, {on_lottery(3), on_lottery(1, Method::exact)}).verdict, holds);
+}
+
+TEST(Verdict, SaysWhenOnlyTheSurePartOfAMeanWasSettled) {
+  for (const Method method : {Method::sampled, Method::exact})
+    EXPECT_THAT(judged("lemma-4.2", {on_lottery(3, method)}).reason, HasSubstr("the mean was not settled"));
+  EXPECT_EQ(judged("lemma-4.2", {on_lottery(0, Method::exhaustive)}).reason, "");
+}
+
 TEST(Verdict, IsExactOnAnExhaustiveCase) {
   EXPECT_EQ(judged(fails_after_wins(4), {on_lottery(0, Method::exhaustive)}).verdict, holds);
   EXPECT_THAT(judged(fails_after_wins(3), {on_lottery(0, Method::exhaustive)}).reason, HasSubstr("exactly 1/8"));
@@ -213,6 +253,17 @@ TEST(Search, ClimbsPastTheCasesItWasGiven) {
     EXPECT_EQ(searched.results[i].tightest->ratio, 1);
   }
   EXPECT_THAT(searched.results[1].worst_case->command, HasSubstr("x=654321"));
+}
+
+TEST(Search, ClimbsInRationalsOnABoundThatCanBeAttained) {
+  Docket docket{.claims = select(catalogue(), {"rfq-unrolled"}),
+                .cases = cases_on(discounted_model("random:S=2,A=2,seed=1", q("1/2")),
+                                  {.agents = 3, .method = Method::exact, .samples = 100})};
+  const double plain = check(docket).results[0].tightest->ratio;
+  docket.search = true;
+  const Tightest searched = check(docket).results[0].tightest.value();
+  EXPECT_GT(searched.ratio, plain);
+  EXPECT_THAT(searched.where, HasSubstr("search"));
 }
 
 TEST(Variant, MakesTheClaimsThatDependOnItVacuousAndIsJudgedOnTheRest) {

@@ -15,16 +15,17 @@ namespace claims {
 bool is_tuned(const Facts& facts) {
   const Real least_c =
       proved_c(facts.shape.horizon) * (is_bernstein(facts.parameters.algorithm) ? 2 * sqrt(facts.H) : 1);
-  return facts.tuning_waived || (certainly(facts.c >= least_c) && certainly(facts.iota >= facts.paper_iota));
+  return facts.paper_bonus && !facts.parameters.variant.trigger && certainly(facts.c >= least_c) &&
+         certainly(facts.iota >= facts.paper_iota);
 }
 
 Constants::Constants(const Facts& f) : root(sqrt(pow(f.H, 3) * f.iota)) {
   const Real pairs = f.S * f.A;
   const Real kappa = (2 * f.H + 2) / (2 * f.H + 1);
   const Real bonus_c = is_bernstein(f.parameters.algorithm) ? f.c / 2 : kappa * f.c;
-  // With a user's tuning, G1 allows as much noise as the bonus is sure to cover.
+  // With a user's tuning that X1 does not cover, G1 allows as much noise as the bonus is sure to cover.
   const Real covered_c = is_bernstein(f.parameters.algorithm) ? f.c / (2 * sqrt(f.H)) : f.c;
-  const Real noise_c = greater(proved_c(f.shape.horizon), f.tuning_waived ? covered_c : 0);
+  const Real noise_c = greater(proved_c(f.shape.horizon), f.tuning_waived && !is_tuned(f) ? covered_c : 0);
   noise_scale = noise_c * root;
   lambda = bonus_c * root + noise_scale;
 

@@ -29,7 +29,7 @@ inline constexpr Needs has_gap{"a positive gap", [](const Facts& f) { return f.m
 inline constexpr Needs g_mdp{"a G-MDP", [](const Facts& f) { return f.support.is_g_mdp(); }};
 inline constexpr Needs one_agent{"M = 1", [](const Facts& f) { return f.parameters.agents == 1; }};
 inline constexpr Needs several_agents{"M > 1", [](const Facts& f) { return f.parameters.agents > 1; }};
-inline constexpr Needs tuned{"the proved tuning of c and iota", is_tuned};
+inline constexpr Needs tuned{"the proved tuning of c and iota", is_tuned, true};
 
 /// What the explicit regret bound X3, and so every bound in C_min, rests on.
 inline std::vector<Needs> regret_setting(std::initializer_list<Needs> more = {}) {

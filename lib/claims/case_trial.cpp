@@ -1,19 +1,13 @@
 #include <fmt/format.h>
 
+#include "case_search.hpp"
 #include "fedq/number/error.hpp"
-#include "hearing.hpp"
-#include "neighbours.hpp"
 #include "trial.hpp"
 
 namespace fedq::claims {
 namespace {
 
 constexpr Count most_pieces = 16;
-constexpr Count paths_per_candidate = 12;  // when shrinking or climbing
-constexpr Count rounds_for_shrinking = 60'000;
-constexpr Count rounds_for_climbing = 400'000;
-constexpr Count epochs_for_climbing = 40'000;
-constexpr Count rounds_per_setup = 50;  // what preparing a case is charged
 constexpr std::size_t longest_shown_path = 16;
 
 std::string failure_text(const Judgement::Failure& failure) {
@@ -27,17 +21,20 @@ class RunTrial : public Trial {
  public:
   [[nodiscard]] Terms terms(const Claim& claim) const override {
     const auto& body = std::get<OnRuns<P>>(claim.body);
-    Terms terms = terms_;
-    terms.event = body.given.name;
-    terms.allowed = body.deltas > 0 ? std::optional<Rational>(body.deltas * *terms_.allowed) : std::nullopt;
-    return terms;
+    const auto is_met = [&](const Hypothesis<P>& hypothesis) { return hypothesis.is_met(*facts_); };
+    return {.allowed = body.deltas > 0 ? std::optional<Rational>(body.deltas * facts_->parameters.delta) : std::nullopt,
+            .event = body.given.name,
+            .tuning_waived = !std::ranges::all_of(body.hypotheses, is_met),
+            .single_path = single_path_,
+            .has_mean = claim.kind == Kind::mean};
   }
 
  protected:
   RunTrial(const Docket& docket, std::string case_name) : docket(docket) { name = std::move(case_name); }
 
   void take_claims(const typename P::Facts& facts, bool single_path, std::optional<int> only = std::nullopt) {
-    terms_ = {.allowed = facts.parameters.delta, .tuning_waived = facts.tuning_waived, .single_path = single_path};
+    facts_ = &facts;
+    single_path_ = single_path;
     for (int claim = 0; claim < std::ssize(docket.claims); ++claim) {
       if (!std::holds_alternative<OnRuns<P>>(docket.claims[claim].body) || only.value_or(claim) != claim) continue;
       if (const auto hypothesis = first_unmet(body(claim), facts)) {
@@ -53,7 +50,8 @@ class RunTrial : public Trial {
   const Docket& docket;
 
  private:
-  Terms terms_;
+  const typename P::Facts* facts_ = nullptr;
+  bool single_path_ = false;
 };
 
 template <Recorded P>
@@ -156,7 +154,7 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
   [[nodiscard]] Witness counterexample(const Claim& claim, const Tally& tally) const override {
     if (tally.failing_path < 0) return replayable(claim, source_, -1, "the mean over the paths of " + this->name);
     const auto& body = std::get<OnRuns<P>>(claim.body);
-    const Failing smallest = shrink(body, {source_.subject(), tally.failing_path, tally.failing_round});
+    const auto smallest = CaseSearch<S>(this->docket, body).shrink(source_, tally.failing_path, tally.failing_round);
     const S source(smallest.of, this->docket.seed, this->docket.effort);
     Hearing<S> hearing(source, smallest.index);
     Heard heard = hearing.hear(body, true, Precision::exact);
@@ -175,90 +173,11 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
   }
 
   [[nodiscard]] std::unique_ptr<Trial> climb(int claim, const Tightest& /*from*/) const override {
-    // An epoch has a message for every agent and pair, so it is far dearer than a round, above all in rationals.
-    constexpr bool is_robust = std::same_as<C, RobustCase>;
-    Count budget =
-        (is_robust ? epochs_for_climbing : rounds_for_climbing) * (this->docket.effort == Effort::full ? 8 : 1);
-    const auto height = [&](const C& of, Count& left) {
-      double ratio = -1;
-      try_paths(this->body(claim), of, left, [&](const Hearing<S>&, const Heard& heard, Count) {
-        const bool counts = heard.outcome.tightest && (this->body(claim).deltas > 0 || heard.on_event != false);
-        if (counts) ratio = std::max(ratio, heard.outcome.tightest->ratio);
-        return false;
-      });
-      return ratio;
-    };
-    C best = source_.subject();
-    best.name = "search";
-    best.method = std::min(best.method, is_robust ? Method::sampled : Method::exact);
-    Random random(this->docket.seed, 0, 1);
-    double top = height(best, budget);
-    while (budget > 0) {
-      C next = mutated(best, random);
-      const double ratio = height(next, budget);
-      if (ratio < top || ratio < 0) continue;  // level moves are taken, to cross plateaus
-      top = ratio;
-      best = std::move(next);
-    }
-    best.paths = std::max(paths_per_candidate, source_.paths());
-    return std::make_unique<SourceTrial>(this->docket, best, claim);
+    return std::make_unique<SourceTrial>(this->docket, CaseSearch<S>(this->docket, this->body(claim)).climb(source_),
+                                         claim);
   }
 
  private:
-  struct Failing {
-    C of;
-    Count index;
-    Count rounds;
-  };
-
-  /// Hears the first paths of a case that meets the hypotheses, until `stop` says so.
-  void try_paths(const OnRuns<P>& body, C of, Count& budget,
-                 std::predicate<const Hearing<S>&, const Heard&, Count> auto stop) const {
-    budget -= rounds_per_setup;
-    of.paths = body.once_per_case ? 1 : paths_per_candidate;
-    try {
-      const S source(of, this->docket.seed, this->docket.effort);
-      if (first_unmet(body, source.facts())) return;
-      for (Count index = 0; index < of.paths; ++index) {
-        Hearing<S> hearing(source, index);
-        budget -= hearing.path().length() * (of.method == Method::sampled ? 1 : 10);
-        if (stop(hearing, hearing.hear(body, false), index)) return;
-      }
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a changed case need not be a valid one
-    }
-  }
-
-  [[nodiscard]] Failing shrink(const OnRuns<P>& body, Failing best) const {
-    if (this->docket.only_path) return best;
-    Count budget = rounds_for_shrinking;
-    const auto fails = [&](const C& of) {
-      bool found = false;
-      try_paths(body, of, budget, [&](const Hearing<S>& hearing, const Heard& heard, Count index) {
-        if (!heard.outcome.failure || (body.deltas == 0 && heard.on_event == false)) return false;
-        const Count round = heard.outcome.failure->place.round;
-        const Count rounds = round > 0 ? round : hearing.path().length();
-        if (rounds > 2 * best.rounds + 2) return false;
-        best = {of, index, rounds};
-        return found = true;
-      });
-      return found;
-    };
-    if (best.rounds > 0) fails(source_.shortened(source_.path(best.index), best.rounds));
-    // Going on from the place of the last success, and not from the start, keeps this linear in the size of the model.
-    std::vector<C> candidates = simpler(best.of);
-    for (std::size_t next = 0, misses = 0; misses < candidates.size() && budget > 0;) {
-      if (fails(candidates[next % candidates.size()])) {
-        next %= candidates.size();
-        candidates = simpler(best.of);
-        misses = 0;
-      } else {
-        ++next;
-        ++misses;
-      }
-    }
-    return best;
-  }
-
   static Witness replayable(const Claim& claim, const S& source, Count index, std::string what) {
     const Replay replay = source.replay(index);
     Witness witness{.what = std::move(what), .model = replay.model};

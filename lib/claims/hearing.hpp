@@ -6,8 +6,9 @@ namespace fedq::claims {
 
 template <Recorded P>
 std::optional<std::string_view> first_unmet(const OnRuns<P>& body, const typename P::Facts& facts) {
-  const auto unmet =
-      std::ranges::find_if_not(body.hypotheses, [&](const auto& hypothesis) { return hypothesis.is_met(facts); });
+  const auto unmet = std::ranges::find_if_not(body.hypotheses, [&](const Hypothesis<P>& hypothesis) {
+    return (hypothesis.is_on_tuning && facts.tuning_waived) || hypothesis.is_met(facts);
+  });
   if (unmet == body.hypotheses.end()) return std::nullopt;
   return unmet->name;
 }

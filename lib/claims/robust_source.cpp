@@ -75,6 +75,10 @@ std::shared_ptr<const RobustFacts> RobustSource::make_facts(Precision precision)
   return std::make_shared<const RobustFacts>(std::move(facts));
 }
 
+Count RobustSource::cost_of_round() const {
+  return 1 + work_of_epoch(case_) / (case_.method == Method::sampled ? 64 : 8);
+}
+
 template <Ordered Number>
 RobustPath RobustSource::play(const robust::Simulation<Number>& simulation, Count index) const {
   constexpr bool exact = std::same_as<Number, Rational>;

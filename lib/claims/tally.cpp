@@ -9,8 +9,10 @@ namespace {
 
 using enum Verdict;
 
-Conclusion nothing_bit(const Tally& tally, const Terms& terms) {
+/// For a claim that nothing broke.
+Conclusion unbroken(const Tally& tally, const Terms& terms) {
   if (tally.screened > 0) return {undecided, "no violation beyond the margin, but only exact numbers can confirm it"};
+  if (tally.bit > 0) return {holds};
   if (!tally.skipped.empty()) return {vacuous, tally.skipped};
   if (!terms.allowed && tally.event_missed == tally.paths)
     return {vacuous, fmt::format("{} was never seen", terms.event)};
@@ -26,16 +28,26 @@ Conclusion overlap(const Tally& tally) {
 
 Conclusion sure(const Tally& tally, const Terms& terms) {
   if (tally.failed > 0) return {refuted, fmt::format("fails on {} of {}", tally.failed, tally.paths)};
-  if (tally.unresolved > 0) return overlap(tally);
-  return tally.bit > 0 ? Conclusion{holds} : nothing_bit(tally, terms);
+  return tally.unresolved > 0 ? overlap(tally) : unbroken(tally, terms);
+}
+
+/// For a 1 - delta claim that was met on every path, when those are too few to settle its probability.
+Conclusion too_few(const Tally& tally, const Terms& terms) {
+  if (tally.bit_on_event > 0 && !terms.tuning_waived) {
+    return {holds,
+            fmt::format("only as a sure consequence of {}; too few whole paths for its probability", terms.event)};
+  }
+  if (tally.bit_on_event > 0 && terms.single_path)
+    return {holds, "only on this path, which does not settle its probability"};
+  return {undecided, fmt::format("too few whole paths ({}) for a probability of {:g}", tally.paths - tally.cut_short,
+                                 to_double(terms.allowed.value()))};
 }
 
 Conclusion probable(const Tally& tally, const Terms& terms) {
   const double allowed = to_double(*terms.allowed);
-  const bool has_event = !terms.event.empty();
   const std::string rate = fmt::format("fails on {} of {} paths", tally.failed, tally.paths);
   if (terms.single_path && tally.failed > 0) return {violated, "fails on this path"};
-  if (has_event && !terms.tuning_waived && tally.failed_on_event > 0) {
+  if (!terms.tuning_waived && tally.failed_on_event > 0) {
     return {refuted, fmt::format("fails on {} paths on which {} was seen", tally.failed_on_event, terms.event)};
   }
   if (allowed >= 1) return {vacuous, "the allowed failure probability is 1 or more"};
@@ -43,24 +55,18 @@ Conclusion probable(const Tally& tally, const Terms& terms) {
     if (*exact > *terms.allowed) {
       return {refuted, fmt::format("fails with probability exactly {}, above {:g}", to_text(Real(*exact)), allowed)};
     }
-    if (tally.unresolved > 0) return overlap(tally);
-    return tally.bit > 0 ? Conclusion{holds} : nothing_bit(tally, terms);
+    return tally.unresolved > 0 ? overlap(tally) : unbroken(tally, terms);
   }
   if (const double least = failure_rate_below(tally.failed, tally.paths); least > allowed) {
     return {refuted, fmt::format("{}: failure rate {:.3g}, at least {:.3g}, above {:g}", rate,
                                  static_cast<double>(tally.failed) / static_cast<double>(tally.paths), least, allowed)};
   }
-  const bool is_clean = tally.failed + tally.unresolved == 0;
-  if (is_clean && tally.bit == 0) return nothing_bit(tally, terms);
-  if (tally.cut_short == 0 && failure_rate_above(tally.failed + tally.unresolved, tally.paths) <= allowed)
-    return {holds};
-  if (is_clean && tally.bit_on_event > 0) {
-    return {holds,
-            fmt::format("only as a sure consequence of {}; too few whole paths for its probability", terms.event)};
+  const Count doubtful = tally.failed + tally.unresolved;
+  const bool is_settled = tally.cut_short == 0 && failure_rate_above(doubtful, tally.paths) <= allowed;
+  if (is_settled || doubtful == 0) {
+    const Conclusion conclusion = unbroken(tally, terms);
+    return is_settled || conclusion.verdict != holds ? conclusion : too_few(tally, terms);
   }
-  if (is_clean)
-    return {undecided,
-            fmt::format("too few whole paths ({}) for a probability of {:g}", tally.paths - tally.cut_short, allowed)};
   // A few failures among too few paths are no evidence either way, unless they are already more than allowed.
   if (tally.failed == 0) return overlap(tally);
   return {undecided, fmt::format("{}, too few to tell against {:g}", rate, allowed),
@@ -143,8 +149,11 @@ void Tally::add(const Tally& other) {
 Conclusion conclude(const Tally& tally, const Terms& terms) {
   Conclusion by_paths = terms.allowed ? probable(tally, terms) : sure(tally, terms);
   const std::optional<Conclusion> by_mean = mean(tally);
-  if (!by_mean || by_paths.verdict == refuted || by_paths.verdict == violated || by_paths.blocks) return by_paths;
-  return by_mean->verdict == refuted || by_mean->blocks || by_paths.verdict != holds ? *by_mean : by_paths;
+  if (by_paths.verdict == refuted || by_paths.verdict == violated || by_paths.blocks) return by_paths;
+  if (by_mean && (by_mean->verdict == refuted || by_mean->blocks || by_paths.verdict != holds)) return *by_mean;
+  if (by_paths.verdict == holds && (by_mean ? by_mean->verdict != holds : terms.has_mean))
+    return {holds, "only its sure part; the mean was not settled"};
+  return by_paths;
 }
 
 }  // namespace fedq::claims

@@ -41,8 +41,9 @@ struct Tally {
 struct Terms {
   std::optional<Rational> allowed;  // the failure probability, for a claim that may fail
   std::string_view event;
-  bool tuning_waived = false;
+  bool tuning_waived = false;  // the claim's tuning is not met, so the event neither implies it nor need be likely
   bool single_path = false;
+  bool has_mean = false;
 };
 
 struct Conclusion {

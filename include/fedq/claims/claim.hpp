@@ -23,6 +23,7 @@ template <Recorded P>
 struct Hypothesis {
   std::string_view name;
   bool (*is_met)(const typename P::Facts&);
+  bool is_on_tuning = false;  // and so waived for a user's own tuning, variant or trace
 };
 
 /// A condition on a path.

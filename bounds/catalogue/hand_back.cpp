@@ -11,6 +11,9 @@ namespace {
 /// Weights on visits, kept as the total of each block.
 using BlockWeights = std::vector<Real>;
 
+/// No bound here is attained, and exact weights would lengthen with every block that they are handed through.
+Real enclosed(const Path& path, const Real& x) { return lift(x, std::min(path.facts->precision, Precision::interval)); }
+
 struct HandedBack {
   HandedBack(const Path& path, const BlockWeights& weights)
       : next(path.blocks.size()), total(path.facts->shape.horizon) {
@@ -21,7 +24,7 @@ struct HandedBack {
       Real& pool = owed[block.triple];
       for (int i = block.first_visit; i < block.end_visit && pool.bracket().high > 0; ++i) {
         const Visits& visits = path.all_visits[i];
-        const Real each = pool * share[i];
+        const Real each = pool * enclosed(path, share[i]);
         if (!certainly(each <= most)) {
           most = greater(most, each);
           place_of_most = block;
@@ -30,7 +33,7 @@ struct HandedBack {
         total[block.step] += all;
         if (visits.next_block >= 0) next[visits.next_block] += all;
       }
-      pool *= kept_by_block[index];
+      pool *= enclosed(path, kept_by_block[index]);
       if (block.before >= path.facts->parameters.i0()) pool += weights[index];
     }
   }
@@ -127,7 +130,7 @@ void judge_weighted_error(const Path& path, int step, std::predicate<const Block
   Real burn_in;
   for (const Block& block : path.blocks) {
     if (weights[path.index_of(block)].bracket().high == 0) continue;
-    error += f.lift(block.visits) * path.error(block);
+    error += f.lift(block.visits) * enclosed(path, path.error(block));
     count += block.visits;
   }
   if (certainly(count <= 0)) return;

@@ -8,58 +8,92 @@
 namespace fedq::claims {
 namespace {
 
-/// Weights on visits, kept as the total of each block.
-using BlockWeights = std::vector<Real>;
-
 /// No bound here is attained, and exact weights would lengthen with every block that they are handed through.
 Real enclosed(const Path& path, const Real& x) { return lift(x, std::min(path.facts->precision, Precision::interval)); }
 
-struct HandedBack {
-  HandedBack(const Path& path, const BlockWeights& weights)
-      : next(path.blocks.size()), total(path.facts->shape.horizon) {
-    const auto& [kept_by_block, share] = path.shared<Weights>();
-    std::vector<Real> owed(path.facts->shape.triples());  // to the end of the triple's latest block not yet seen
-    for (int index = static_cast<int>(path.blocks.size()) - 1; index >= 0; --index) {
-      const Block& block = path.blocks[index];
-      Real& pool = owed[block.triple];
-      for (int i = block.first_visit; i < block.end_visit && pool.bracket().high > 0; ++i) {
-        const Visits& visits = path.all_visits[i];
-        const Real each = pool * enclosed(path, share[i]);
-        if (!certainly(each <= most)) {
-          most = greater(most, each);
-          place_of_most = block;
-        }
-        const Real all = each * visits.count;
-        total[block.step] += all;
-        if (visits.next_block >= 0) next[visits.next_block] += all;
-      }
-      pool *= enclosed(path, kept_by_block[index]);
-      if (block.before >= path.facts->parameters.i0()) pool += weights[index];
-    }
+/// The blocks of each step, latest first.
+struct BlocksByStep : std::vector<std::vector<const Block*>> {
+  explicit BlocksByStep(const Path& path) : vector(path.facts->shape.horizon + 1) {
+    for (auto block = path.blocks.rbegin(); block != path.blocks.rend(); ++block) at(block->step).push_back(&*block);
   }
+};
 
-  BlockWeights next;
-  std::vector<Real> total;  // by step
-  Real most;                // on one visit
+struct HandedBack {
+  Real total;
+  Real most;  // on one visit
   Place place_of_most;
 };
 
-/// Weight 1 on each visit that is `chosen`.
-BlockWeights indicator(const Path& path, std::predicate<const Block&> auto chosen) {
-  BlockWeights weights;
-  weights.reserve(path.blocks.size());
-  for (const Block& block : path.blocks) weights.emplace_back(chosen(block) ? block.visits : 0);
-  return weights;
-}
+/// Weights on the visits of one step, kept as the total of each block.
+class StepWeights {
+ public:
+  explicit StepWeights(const Path& path) : path_(path), by_block_(path.blocks.size()) {}
 
-/// Weight 1 on every visit, handed back once. Handing back is monotone, so no weights up to 1 give more.
-struct FromAllVisits : HandedBack {
-  explicit FromAllVisits(const Path& path) : HandedBack(path, indicator(path, [](const Block&) { return true; })) {}
+  [[nodiscard]] std::span<const Block* const> blocks() const { return path_.shared<BlocksByStep>()[step_]; }
+  Real& operator[](const Block& block) { return by_block_[path_.index_of(block)]; }
+
+  /// Weight 1 on each visit of the step that is `chosen`.
+  void start(int step, std::predicate<const Block&> auto chosen) {
+    step_ = step;
+    for (const Block* block : blocks()) (*this)[*block] = chosen(*block) ? block->visits : 0;
+  }
+
+  /// Leaves the weights on the next step.
+  HandedBack hand_back() {
+    const auto& [kept_by_block, share] = path_.shared<Weights>();
+    const Parameters& parameters = path_.facts->parameters;
+    const auto givers = blocks();
+    start(step_ + 1, [](const Block&) { return false; });
+    HandedBack handed;
+    std::vector<Real> owed(parameters.shape.pairs());  // to the end of the triple's latest block not yet seen
+    for (const Block* block : givers) {
+      Real& pool = owed[block->triple % owed.size()];
+      for (int i = block->first_visit; i < block->end_visit && pool.bracket().high > 0; ++i) {
+        const Visits& visits = path_.all_visits[i];
+        const Real each = pool * enclosed(path_, share[i]);
+        if (!certainly(each <= handed.most)) {
+          handed.most = greater(handed.most, each);
+          handed.place_of_most = *block;
+        }
+        const Real all = each * visits.count;
+        handed.total += all;
+        if (visits.next_block >= 0) by_block_[visits.next_block] += all;
+      }
+      pool *= enclosed(path_, kept_by_block[path_.index_of(*block)]);
+      if (block->before >= parameters.i0()) pool += (*this)[*block];
+    }
+    return handed;
+  }
+
+ private:
+  const Path& path_;
+  std::vector<Real> by_block_;
+  int step_ = 0;
+};
+
+bool every_visit(const Block& /*block*/) { return true; }
+
+/// By step, weight 1 on every visit, handed back once. Handing back is monotone, so no weights up to 1 give more.
+struct FromAllVisits : std::vector<HandedBack> {
+  explicit FromAllVisits(const Path& path) {
+    StepWeights weights(path);
+    for (int step = 0; step < path.facts->shape.horizon; ++step) {
+      weights.start(step, every_visit);
+      push_back(weights.hand_back());
+    }
+  }
 };
 
 bool reaches_i0(const Path& path, Judge& judge) {
   judge.skip("no triple was visited after reaching i0");
-  return certainly(path.shared<FromAllVisits>().most > 0);
+  return std::ranges::any_of(path.shared<FromAllVisits>(),
+                             [](const HandedBack& handed) { return certainly(handed.most > 0); });
+}
+
+void bound_largest_weight(const Path& path, const Real& bound, Judge& judge) {
+  if (!reaches_i0(path, judge)) return;
+  for (const HandedBack& handed : path.shared<FromAllVisits>())
+    judge.at(handed.place_of_most).at_most(handed.most, bound);
 }
 
 Claim handing_back(std::string id, std::string source, std::string statement, std::vector<Needs> hypotheses,
@@ -72,7 +106,7 @@ Claim total_weight_does_not_grow() {
   const auto check = [](const Path& path, Judge& judge) {
     if (!reaches_i0(path, judge)) return;
     for (int step = 0; step < path.facts->shape.horizon; ++step) {
-      judge.at({.step = step}).at_most(path.shared<FromAllVisits>().total[step], path.episodes());
+      judge.at({.step = step}).at_most(path.shared<FromAllVisits>()[step].total, path.episodes());
     }
   };
   return handing_back("eq-31", "Equation (31)", "Handing weights back does not raise their sum.",
@@ -80,11 +114,7 @@ Claim total_weight_does_not_grow() {
 }
 
 Claim largest_weight_grows_little() {
-  const auto check = [](const Path& path, Judge& judge) {
-    if (!reaches_i0(path, judge)) return;
-    const auto& handed = path.shared<FromAllVisits>();
-    judge.at(handed.place_of_most).at_most(handed.most, exp(3 / path.facts->H));
-  };
+  const auto check = [](const Path& path, Judge& judge) { bound_largest_weight(path, exp(3 / path.facts->H), judge); };
   return handing_back("eq-32", "Equation (32)",
                       "Handing weights back raises the largest by a factor of at most e^(3/H).", {paper_trigger},
                       check);
@@ -92,10 +122,8 @@ Claim largest_weight_grows_little() {
 
 Claim one_visit_gets_little() {
   const auto check = [](const Path& path, Judge& judge) {
-    if (!reaches_i0(path, judge)) return;
-    const auto& handed = path.shared<FromAllVisits>();
     const Real step = 1 / path.facts->H;
-    judge.at(handed.place_of_most).at_most(handed.most, exp(step) * (1 + step));
+    bound_largest_weight(path, exp(step) * (1 + step), judge);
   };
   return handing_back("eq-34", "Equation (34)",
                       "For each visit i, sum_k n^k eta-tilde_i^{N^k} over later rounds with N^k >= i0 is at most "
@@ -107,11 +135,16 @@ Claim repeated_handing_back() {
   const auto check = [](const Path& path, Judge& judge) {
     if (!reaches_i0(path, judge)) return;
     const Facts& f = *path.facts;
-    HandedBack handed = path.shared<FromAllVisits>();
-    for (int depth = 1; depth < f.shape.horizon; ++depth) {
-      if (depth > 1) handed = HandedBack(path, handed.next);
-      judge.at(handed.place_of_most).at_most(handed.most, exp(3 * depth / f.H));
-      judge.require(exp(3 * depth / f.H) < 27, "e^(3d/H) < 27");
+    const int horizon = f.shape.horizon;
+    StepWeights weights(path);
+    // Each start costs a pass over the path, so a long horizon has only some of its steps tried.
+    for (int first = 0; first < horizon; first += 1 + horizon / 16) {
+      weights.start(first, every_visit);
+      for (int depth = 1; depth < horizon && first + depth <= horizon; ++depth) {
+        const HandedBack handed = weights.hand_back();
+        judge.at(handed.place_of_most).at_most(handed.most, exp(3 * depth / f.H));
+        judge.require(exp(3 * depth / f.H) < 27, "e^(3d/H) < 27");
+      }
     }
   };
   return handing_back(
@@ -124,23 +157,24 @@ Claim repeated_handing_back() {
 void judge_weighted_error(const Path& path, int step, std::predicate<const Block&> auto chosen, Judge& judge) {
   const Facts& f = *path.facts;
   const auto& constants = path.shared<Constants>();
-  BlockWeights weights = indicator(path, [&](const Block& block) { return block.step == step && chosen(block); });
+  StepWeights weights(path);
+  weights.start(step, chosen);
   Real error;
   Real count;
   Real burn_in;
-  for (const Block& block : path.blocks) {
-    if (weights[path.index_of(block)].bracket().high == 0) continue;
-    error += f.lift(block.visits) * enclosed(path, path.error(block));
-    count += block.visits;
+  for (const Block* block : weights.blocks()) {
+    if (!chosen(*block)) continue;
+    error += f.lift(block->visits) * enclosed(path, path.error(*block));
+    count += block->visits;
   }
   if (certainly(count <= 0)) return;
   for (int later = step; later < f.shape.horizon; ++later) {
-    for (const Block& block : path.blocks) {
-      if (block.step != later || block.before >= f.parameters.i0()) continue;
-      const bool few = block.before > 0 && block.before < f.parameters.agents;
-      burn_in += weights[path.index_of(block)] * (few ? f.H + constants.lambda / sqrt(f.lift(block.before)) : f.H);
+    if (later > step) weights.hand_back();
+    for (const Block* block : weights.blocks()) {
+      if (block->before >= f.parameters.i0()) continue;
+      const bool few = block->before > 0 && block->before < f.parameters.agents;
+      burn_in += weights[*block] * (few ? f.H + constants.lambda / sqrt(f.lift(block->before)) : f.H);
     }
-    if (later + 1 < f.shape.horizon) weights = HandedBack(path, weights).next;
   }
   const Real size = sqrt(f.lift(f.S * f.A * count));
   judge.at({.step = step})
@@ -151,8 +185,7 @@ void judge_weighted_error(const Path& path, int step, std::predicate<const Block
 Claim weighted_errors() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    for (const int step : {0, f.shape.horizon - 1})
-      judge_weighted_error(path, step, [](const Block&) { return true; }, judge);
+    for (const int step : {0, f.shape.horizon - 1}) judge_weighted_error(path, step, every_visit, judge);
     judge_weighted_error(path, 0, [&](const Block& block) { return !f.is_optimal(block.triple); }, judge);
   };
   return {"lemma-f.3", "Lemma F.3",

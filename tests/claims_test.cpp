@@ -223,6 +223,11 @@ TEST(Counterexample, IsShrunkToTheSmallestModelThatCanFail) {
   EXPECT_THAT(result.counterexample->what, HasSubstr("confirmed exactly"));
 }
 
+TEST(Counterexample, OfALargeModelIsShrunkByHalves) {
+  const Case wide{"wide", model("riverswim:H=400,S=9"), {.episodes = 3}, Method::exact, 1};
+  EXPECT_EQ(model(judged("eq-43", {wide}).counterexample->model).shape, (Shape{1, 1, 1}));
+}
+
 TEST(Counterexample, OfRobustFedQAndOfArithmeticIsShrunkToo) {
   const Claim never_errs{
       .id = "never-errs",

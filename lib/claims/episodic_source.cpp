@@ -56,6 +56,10 @@ EpisodicSource::EpisodicSource(Case of, std::uint64_t seed, Effort effort)
   }
 }
 
+Count EpisodicSource::cost_of_round() const {
+  return (1 + work_of_round(facts_->parameters, case_.mdp.shape.horizon) / 1000) * (rough_ ? 1 : 10);
+}
+
 // A first path, not recorded, shows what one costs.
 void EpisodicSource::fit_to_budget(Effort effort) {
   auto run = rough_->start(Random(seed_));

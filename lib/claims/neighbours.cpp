@@ -8,27 +8,42 @@ using Model = Tables<Rational>;
 /// A model is changed entry by entry only up to this size.
 constexpr int most_edited_triples = 64;
 
-/// The model without one step, state or action; -1 keeps them all. Moves to the lost state go to the first one left.
-Model without(const Model& mdp, int lost_step, int lost_state, int lost_action) {
+/// The steps, states or actions from `first` to `end` - 1.
+struct Lost {
+  int first = 0;
+  int end = 0;
+
+  [[nodiscard]] int size() const { return end - first; }
+  [[nodiscard]] bool has(int index) const { return first <= index && index < end; }
+};
+
+/// Moves to a lost state go to the first one left.
+Model without(const Model& mdp, Lost steps, Lost states, Lost actions) {
   const auto renumbered = [&](Law<Rational> law) {
     for (auto& outcome : law) {
-      if (lost_state >= 0 && outcome.state >= lost_state)
-        outcome.state = outcome.state == lost_state ? 0 : outcome.state - 1;
+      if (outcome.state >= states.first) outcome.state = states.has(outcome.state) ? 0 : outcome.state - states.size();
     }
     return merged(std::move(law));
   };
   const Shape shape = mdp.shape;
-  const auto less = [](int size, int lost) { return lost < 0 ? size : size - 1; };
-  Model smaller{{less(shape.horizon, lost_step), less(shape.states, lost_state), less(shape.actions, lost_action)},
+  Model smaller{{shape.horizon - steps.size(), shape.states - states.size(), shape.actions - actions.size()},
                 renumbered(mdp.initial)};
   for (int triple = 0; triple < shape.triples(); ++triple) {
     const int cell = triple / shape.actions;
-    if (cell / shape.states == lost_step || cell % shape.states == lost_state || triple % shape.actions == lost_action)
+    if (steps.has(cell / shape.states) || states.has(cell % shape.states) || actions.has(triple % shape.actions))
       continue;
     smaller.rewards.push_back(mdp.reward(triple));
     smaller.transitions.push_back(renumbered(mdp.next(triple)));
   }
   return smaller;
+}
+
+/// Either half of a long axis, and then its last and its first.
+std::vector<Lost> ends_of(int size) {
+  std::vector<Lost> ends;
+  if (size > 4) ends = {{size / 2, size}, {0, size / 2}};
+  if (size > 1) ends.insert(ends.end(), {{size - 1, size}, {0, 1}});
+  return ends;
 }
 
 std::vector<Rational> simpler_rewards(const Rational& reward) {
@@ -49,10 +64,9 @@ std::vector<Law<Rational>> simpler_laws(const Law<Rational>& law) {
 std::vector<Model> simpler_models(const Model& mdp) {
   std::vector<Model> models;
   const Shape shape = mdp.shape;
-  const auto ends = [](int size) { return size > 1 ? std::vector{size - 1, 0} : std::vector<int>(); };
-  for (const int step : ends(shape.horizon)) models.push_back(without(mdp, step, -1, -1));
-  for (const int state : ends(shape.states)) models.push_back(without(mdp, -1, state, -1));
-  for (const int action : ends(shape.actions)) models.push_back(without(mdp, -1, -1, action));
+  for (const Lost steps : ends_of(shape.horizon)) models.push_back(without(mdp, steps, {}, {}));
+  for (const Lost states : ends_of(shape.states)) models.push_back(without(mdp, {}, states, {}));
+  for (const Lost actions : ends_of(shape.actions)) models.push_back(without(mdp, {}, {}, actions));
   if (shape.triples() > most_edited_triples) return models;
   for (const auto& law : simpler_laws(mdp.initial)) models.emplace_back(mdp).initial = law;
   for (std::size_t i = 0; i < mdp.rewards.size(); ++i) {
@@ -82,7 +96,7 @@ void mutate(Model& mdp, Random& random) {
     const Rational first = below(2) == 0 ? fraction(1, 2) : share();
     return merged({{below(shape.states), first}, {below(shape.states), 1 - first}});
   };
-  mdp = without(mdp, -1, -1, -1);  // one entry per triple
+  mdp = without(mdp, {}, {}, {});  // one entry per triple
   const int choice = below(16);
   if (choice < 7) {
     mdp.rewards[below(shape.triples())] = share();
@@ -91,8 +105,10 @@ void mutate(Model& mdp, Random& random) {
   } else if (choice == 12) {
     mdp.initial = law();
   } else if (const int size = std::array{shape.horizon, shape.states, shape.actions}.at(choice - 13); size > 1) {
-    const int lost = below(size);
-    mdp = without(mdp, choice == 13 ? lost : -1, choice == 14 ? lost : -1, choice == 15 ? lost : -1);
+    const int index = below(size);
+    std::array<Lost, 3> lost;
+    lost.at(choice - 13) = {index, index + 1};
+    mdp = without(mdp, lost[0], lost[1], lost[2]);
   }
 }
 

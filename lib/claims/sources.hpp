@@ -27,8 +27,8 @@ class EpisodicSource {
   [[nodiscard]] Count paths() const { return case_.paths; }
   /// The probability of each path of an exhaustive case.
   [[nodiscard]] const std::vector<Rational>& weights() const { return weights_; }
-  /// What shrinking and climbing are charged for a round. One in doubles is the unit.
-  [[nodiscard]] Count cost_of_round() const { return rough_ ? 1 : 10; }
+  /// What shrinking and climbing are charged for a round. One of a small case in doubles is the unit.
+  [[nodiscard]] Count cost_of_round() const;
 
   [[nodiscard]] Path path(Count index) const;
   /// The first `rounds` rounds in the next finer numbers, if there are any that it is affordable and legal in.

@@ -5,13 +5,13 @@
 namespace fedq::claims {
 namespace {
 
-/// Calls `take(agent, pair, samples, message)` for each honest message of an exact epoch.
+/// Calls `take(agent, pair, samples, message)` for each honest message of an exact epoch, at its first 64 pairs.
 void for_each_message(const RobustEpoch& epoch,
                       std::invocable<int, int, std::span<const Move>, const Rational&> auto take) {
   const auto& detail = epoch.detail.value();
   for (int agent = 0; agent < std::ssize(detail.counts); ++agent) {
     const auto& counts = detail.counts[agent];
-    for (int pair = 0; counts && pair < std::ssize(detail.messages); ++pair) {
+    for (int pair = 0; counts && pair < std::min<Count>(64, std::ssize(detail.messages)); ++pair) {
       take(agent, pair, std::ranges::equal_range(*counts, pair, {}, &Move::from), detail.messages[pair][agent].value);
     }
   }

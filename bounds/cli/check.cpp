@@ -16,22 +16,24 @@ using reports::Json;
 
 constexpr std::size_t most_claims_explained = 4;
 
-/// Paths are cut to a budget, so only a number of paths that the user sets can make a check long.
+/// The work of a case is cut to a budget, unless the user sets its paths. A path of Robust Fed-Q is never cut.
 void require_affordable_paths(const claims::Docket& docket, const Arguments& arguments) {
-  constexpr double claims_overhead = 30;  // judging a round, against playing it
+  constexpr double claims_overhead = 30;  // judging a round against playing it, or an epoch against one agent's part
   constexpr Count most_recorded_rounds = 300'000;
-  if (!arguments.has("--paths")) return;
   double seconds = 0;
   for (const claims::AnyCase& any : docket.cases) {
-    if (const auto* on = std::get_if<claims::Case>(&any)) {
-      seconds += static_cast<double>(on->paths) * forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings),
-                                                                   Sampling::leap, false, most_recorded_rounds);
-    } else if (const auto* robust = std::get_if<claims::RobustCase>(&any)) {
-      seconds += static_cast<double>(robust->paths) *
-                 forecast_seconds(robust->mdp, resolve(robust->mdp, robust->settings), false);
+    if (const auto* on = std::get_if<claims::Case>(&any); on != nullptr && arguments.has("--paths")) {
+      seconds +=
+          static_cast<double>(on->paths) * claims_overhead *
+          forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap, false, most_recorded_rounds);
+    }
+    if (const auto* on = std::get_if<claims::RobustCase>(&any);
+        on != nullptr && docket.has_claims_on<claims::RobustPath>()) {
+      seconds += static_cast<double>(std::max<Count>(1, on->paths)) * (1 + claims_overhead / on->settings.agents) *
+                 forecast_seconds(on->mdp, resolve(on->mdp, on->settings), false);
     }
   }
-  require_affordable(claims_overhead * seconds, "lower --paths, or split it with --shard", arguments);
+  require_affordable(seconds, "lower --paths, --agents or --discount, or split it with --shard", arguments);
 }
 
 /// For a search on optimism: the least c that the runs needed, beside the proved one.

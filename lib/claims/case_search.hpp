@@ -70,7 +70,7 @@ class CaseSearch {
 
   /// Hears the first paths of a case that meets the hypotheses, until `accept` takes one that the claim speaks of.
   bool try_paths(C of, std::predicate<const Judgement&, Count, Count> auto accept) {
-    budget_ -= work_per_setup * (1 + of.mdp.shape.triples() / 200);
+    budget_ -= work_per_setup * (1 + (of.mdp.shape.triples() + of.mdp.probabilities()) / 400);
     of.paths = body_.once_per_case ? 1 : paths_per_candidate;
     try {
       const S source(of, docket_.seed, docket_.effort);

@@ -190,20 +190,14 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
   S source_;
 };
 
-template <Recorded P>
-bool has_claims_on(const Docket& docket) {
-  return std::ranges::any_of(docket.claims,
-                             [](const Claim& claim) { return std::holds_alternative<OnRuns<P>>(claim.body); });
-}
-
 }  // namespace
 
 std::unique_ptr<Trial> case_trial(const Docket& docket, const AnyCase& on) {
   if (const auto* episodic = std::get_if<Case>(&on)) {
-    return has_claims_on<Path>(docket) ? std::make_unique<SourceTrial<EpisodicSource>>(docket, *episodic) : nullptr;
+    return docket.has_claims_on<Path>() ? std::make_unique<SourceTrial<EpisodicSource>>(docket, *episodic) : nullptr;
   }
   if (const auto* robust = std::get_if<RobustCase>(&on)) {
-    return has_claims_on<RobustPath>(docket) ? std::make_unique<SourceTrial<RobustSource>>(docket, *robust) : nullptr;
+    return docket.has_claims_on<RobustPath>() ? std::make_unique<SourceTrial<RobustSource>>(docket, *robust) : nullptr;
   }
   return std::visit(
       [&]<Recorded P>(const std::shared_ptr<const P>& path) -> std::unique_ptr<Trial> {

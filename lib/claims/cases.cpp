@@ -1,4 +1,5 @@
 #include "fedq/claims/case.hpp"
+#include "fedq/number/error.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -21,6 +22,23 @@ std::vector<Method> methods_for(const Overrides& overrides) {
 std::string label(std::string_view learner, int agents, Method method) {
   constexpr std::array suffixes{"", ", exact", ", exhaustive"};
   return fmt::format("{}, M={}{}", learner, agents, suffixes.at(static_cast<std::size_t>(method)));
+}
+
+void check_size(const Mdp& mdp) {
+  constexpr std::string_view reason = "the claims keep several exact copies of a model and its solution";
+  const Tables<Rational>& tables = tables_of(mdp);
+  const Count entries = std::max<Count>(tables.shape.triples(), tables.probabilities());
+  if (entries > limits::entries_on_trial) {
+    refuse("{}, and a table of {} entries is past the limit of {}; use a smaller model or a shorter --horizon", reason,
+           entries, limits::entries_on_trial);
+  }
+  const auto* episodic = std::get_if<EpisodicMdp>(&mdp);
+  if (episodic == nullptr) return;
+  validate(*episodic);
+  if (const double gigabytes = solution_gigabytes(*episodic); gigabytes > limits::gigabytes_on_trial) {
+    refuse("{}, and a solution of about {:.2g} GB is past the limit of {}; use a shorter --horizon", reason, gigabytes,
+           limits::gigabytes_on_trial);
+  }
 }
 
 std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& overrides) {
@@ -111,6 +129,7 @@ void apply(const Overrides& overrides, RobustCase& to) {
 }
 
 std::vector<AnyCase> cases_on(const Mdp& mdp, const Overrides& overrides) {
+  check_size(mdp);
   if (const auto* episodic = std::get_if<EpisodicMdp>(&mdp)) return episodic_cases(*episodic, overrides);
   return robust_cases(std::get<DiscountedMdp>(mdp), overrides);
 }

@@ -23,9 +23,16 @@ Count work_of_round(const Parameters& parameters, Count visited_cells) {
   return Count{parameters.shape.cells()} * (parameters.agents + 2) + visited_cells * (24 + parameters.agents);
 }
 
-Count exact_round_limit(const Parameters& parameters) {
-  return std::clamp<Count>(work_per_exact_path / work_of_round(parameters, parameters.shape.horizon), 1,
-                           most_exact_rounds);
+/// What they spend on a new policy, whose values and occupancy they need.
+Count work_of_policy(const EpisodicMdp& mdp) { return static_cast<Count>(mdp.edges_per_policy() / 4); }
+
+/// Of one of the first rounds, which are one episode long and change the policy.
+Count work_of_early_round(const Facts& facts) {
+  return work_of_round(facts.parameters, facts.shape.horizon) + work_of_policy(facts.mdp);
+}
+
+Count exact_round_limit(const Facts& facts) {
+  return std::clamp<Count>(work_per_exact_path / work_of_early_round(facts), 1, most_exact_rounds);
 }
 
 Circumstances circumstances_of(const Case& of) {
@@ -47,7 +54,7 @@ EpisodicSource::EpisodicSource(Case of, std::uint64_t seed, Effort effort)
     if (case_.paths == 0 || case_.tuning_waived) fit_to_budget(effort);
   } else if (case_.method == Method::exact) {
     exact_.emplace(case_.mdp, case_.settings);
-    case_.most_rounds = std::min(case_.most_rounds, exact_round_limit(facts_->parameters));
+    case_.most_rounds = std::min(case_.most_rounds, exact_round_limit(*facts_));
     if (case_.paths == 0) case_.paths = effort == Effort::full ? 8 : 1;
   } else {
     std::vector<trace::Round> log;
@@ -56,17 +63,18 @@ EpisodicSource::EpisodicSource(Case of, std::uint64_t seed, Effort effort)
   }
 }
 
-Count EpisodicSource::cost_of_round() const {
-  return (1 + work_of_round(facts_->parameters, case_.mdp.shape.horizon) / 1000) * (rough_ ? 1 : 10);
-}
+Count EpisodicSource::cost_of_round() const { return (1 + work_of_early_round(*facts_) / 1000) * (rough_ ? 1 : 10); }
 
 // A first path, not recorded, shows what one costs.
 void EpisodicSource::fit_to_budget(Effort effort) {
   auto run = rough_->start(Random(seed_));
+  const Count policy_work = work_of_policy(case_.mdp);
   Count work = 0;
   while (!run.is_over() && work < work_per_case && run.totals().rounds < case_.most_rounds) {
+    const Count switches = run.totals().switches;
     run.play_round();
     work += work_of_round(facts_->parameters, std::ssize(run.server().pooled()));
+    work += (run.totals().switches - switches) * policy_work;
   }
   const Count rounds = run.totals().rounds;
   case_.most_rounds =
@@ -159,7 +167,7 @@ std::optional<Path> EpisodicSource::sharpen(const Path& path, Count /*index*/, C
     return trace::Round{path.policies[path.rounds[k].policy], counts_of(path, path.rounds[k])};
   };
   if (path.facts->precision == Precision::screening) return replay_in<Interval>(Precision::interval, rounds, round_at);
-  if (path.facts->precision == Precision::exact || rounds > exact_round_limit(facts_->parameters)) return std::nullopt;
+  if (path.facts->precision == Precision::exact || rounds > exact_round_limit(*facts_)) return std::nullopt;
   return replay_in<Rational>(Precision::exact, rounds, round_at);
 }
 

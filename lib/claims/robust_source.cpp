@@ -16,9 +16,7 @@ constexpr Count most_exact_epochs = 120;
 constexpr Count most_epoch_entries = 2'000'000;
 
 Count work_of_epoch(const RobustCase& of) {
-  Count edges = 0;
-  for (const auto& law : of.mdp.transitions) edges += std::ssize(law) + 1;
-  return edges * (of.settings.agents + 8);
+  return (of.mdp.probabilities() + of.mdp.shape.pairs()) * (of.settings.agents + 8);
 }
 
 template <Ordered Number>

@@ -10,9 +10,7 @@ double forecast_seconds(const EpisodicMdp& mdp, const Parameters& parameters, Sa
   const double agents = parameters.agents;
   const auto span = static_cast<double>(parameters.span());
   const double episodes = static_cast<double>(parameters.t0) / (agents * horizon);
-  double edges = 0;  // under one policy
-  for (const auto& law : mdp.transitions) edges += static_cast<double>(law.size());
-  edges *= mdp.shape.cells() / static_cast<double>(mdp.transitions.size());
+  const double edges = mdp.edges_per_policy();
 
   // Each triple triggers about L times per e-fold of its visits, and M times as often while its threshold is small.
   const double exploring = mdp.shape.triples() * span * (agents / 4 + std::log1p(episodes / span) / 8);

@@ -88,11 +88,4 @@ void Backup::summarise(Solution& solution) const {
   }
 }
 
-double Backup::bits_per_step() const {
-  Integer common = 1;
-  const std::size_t rows = std::min<std::size_t>(rows_.size(), mdp_.shape.pairs());
-  for (std::size_t row = 0; row < rows; row += mdp_.shape.actions) common = lcm(common, rows_[row].denominator);
-  return msb(common);
-}
-
 }  // namespace fedq

@@ -30,9 +30,6 @@ class Backup {
   /// Sets the value under the start law and the minimum gap.
   void summarise(Solution& solution) const;
 
-  /// The bits that one more step can add to a denominator.
-  [[nodiscard]] double bits_per_step() const;
-
  private:
   const Tables<Rational>& mdp_;
   std::vector<CommonFractions> rows_;

@@ -6,18 +6,24 @@
 
 namespace fedq {
 
+// A value at step h has a numerator and a denominator of (H - h) times the bits that a step can add.
+double solution_gigabytes(const EpisodicMdp& mdp) {
+  Integer common = 1;
+  for (int pair = 0; pair < mdp.shape.pairs(); pair += mdp.shape.actions)
+    common = lcm(common, CommonFractions(mdp.next(pair)).denominator);
+  return static_cast<double>(msb(common)) * mdp.shape.horizon * mdp.shape.triples() / 8e9;
+}
+
 Solution solve(const EpisodicMdp& mdp) {
   validate(mdp);
   const Shape shape = mdp.shape;
-  const Backup backup(mdp);
-  // A value at step h has a numerator and a denominator of (H - h) * bits_per_step bits.
-  const double gigabytes = backup.bits_per_step() * shape.horizon * shape.triples() / 8e9;
-  if (gigabytes > limits::solution_gigabytes) {
+  if (const double gigabytes = solution_gigabytes(mdp); gigabytes > limits::solution_gigabytes) {
     refuse(
         "the exact values would take about {:.0f} GB, past the limit of {}; use a shorter --horizon, or "
         "probabilities with fewer digits",
         gigabytes, limits::solution_gigabytes);
   }
+  const Backup backup(mdp);
   Solution solution = backup.blank(shape.horizon + 1);
   for (int step = shape.horizon - 1; step >= 0; --step) {
     backup.apply(step, std::span(solution.v).subspan(shape.cell(step + 1, 0), shape.states), solution);

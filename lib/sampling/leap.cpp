@@ -14,11 +14,12 @@ constexpr double least_share_of_slack = 0.05;
 class LeapSampler final : public Sampler {
  public:
   LeapSampler(const Kernel& kernel, int agents, Random random)
-      : round_(kernel, agents, random), blocks_(round_), pieces_(agents), most_visits_(round_.shape.cells()) {
-    for (const auto& law : kernel.model().transitions) edges_ += static_cast<double>(law.size());
-    edges_ *= round_.shape.cells() / static_cast<double>(kernel.model().transitions.size());
-    episodes_to_pay_for_plan_ = 1 + static_cast<Count>(edges_ / (4.0 * agents * round_.shape.horizon));
-  }
+      : round_(kernel, agents, random),
+        blocks_(round_),
+        pieces_(agents),
+        most_visits_(round_.shape.cells()),
+        episodes_to_pay_for_plan_(
+            1 + static_cast<Count>(kernel.model().edges_per_policy() / (4.0 * agents * round_.shape.horizon))) {}
 
   const Counts& play(const Policy& policy, std::span<const Count> limits) override {
     round_.begin(policy, limits);
@@ -168,8 +169,7 @@ class LeapSampler final : public Sampler {
   std::vector<std::vector<Piece>> pieces_;  // of the current block, by agent
   Moves undivided_;
   std::vector<Count> most_visits_;
-  double edges_ = 0;
-  Count episodes_to_pay_for_plan_ = 1;
+  Count episodes_to_pay_for_plan_;
 
   Policy planned_policy_;
   std::vector<double> reach_;

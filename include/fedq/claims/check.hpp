@@ -15,6 +15,12 @@ struct Docket {
   std::optional<Point> only_point;  // of each arithmetic claim
   bool runs_experiments = true;     // the claims that make their own runs, whatever the cases
   bool search = false;              // also climb toward each claim's greatest ratio
+
+  template <Recorded P>
+  [[nodiscard]] bool has_claims_on() const {
+    return std::ranges::any_of(claims,
+                               [](const Claim& claim) { return std::holds_alternative<OnRuns<P>>(claim.body); });
+  }
 };
 
 /// Hears how many of all the pieces of work are done. It may be called from any thread.

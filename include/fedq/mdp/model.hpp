@@ -53,6 +53,16 @@ struct Tables {
 
   [[nodiscard]] const Number& reward(int triple) const { return entry(rewards, triple); }
   [[nodiscard]] const Law<Number>& next(int triple) const { return entry(transitions, triple); }
+  /// How many are stored.
+  [[nodiscard]] Count probabilities() const {
+    Count count = 0;
+    for (const Law<Number>& law : transitions) count += std::ssize(law);
+    return count;
+  }
+  /// About how many moves one policy can make in all cells together.
+  [[nodiscard]] double edges_per_policy() const {
+    return static_cast<double>(probabilities()) * (shape.cells() / static_cast<double>(transitions.size()));
+  }
   bool operator==(const Tables&) const = default;
 
  private:

@@ -21,6 +21,9 @@ struct Solution {
   [[nodiscard]] bool is_optimal(int triple) const { return v[triple / shape.actions] == q[triple]; }
 };
 
+/// An estimate of the memory that the exact values take.
+double solution_gigabytes(const EpisodicMdp& mdp);
+
 /// By backward induction.
 Solution solve(const EpisodicMdp& mdp);
 

@@ -12,7 +12,7 @@ Kernel::Kernel(const Tables<Rational>& mdp)
 void Kernel::tally_draws(Row row, Count draws, Random& random, Tally& tally) const {
   std::fill_n(tally.begin(), row.width, 0);
   Random local = random;  // stays in registers
-  for (; draws > 0; --draws) ++tally[draw_index(row, local)];
+  for (; draws > 0; --draws) ++tally[pick(row, local, &Column::outcomes)];
   random = local;
 }
 
@@ -27,7 +27,7 @@ Kernel::Row Kernel::add_row(const Law<Rational>& law) {
     const auto& [state, probability] = law[j];
     coins_.emplace_back(probability / rest);
     rest -= probability;
-    columns_.push_back({.outcomes = {j, j}, .state = state});
+    columns_.push_back({.outcomes = {j, j}, .states = {state, state}});
     const Integer units = (numerator(probability) << 64) / denominator(probability);
     heights.push_back(row.width == 1 ? full : static_cast<__uint128_t>(units.convert_to<std::uint64_t>()) * row.width);
     (heights[j] < full ? low : high).push_back(j);
@@ -39,6 +39,7 @@ Kernel::Row Kernel::add_row(const Law<Rational>& law) {
     low.pop_back();
     columns_[row.first + taker].cut = static_cast<std::uint64_t>(heights[taker]);
     columns_[row.first + taker].outcomes[1] = giver;
+    columns_[row.first + taker].states[1] = law[giver].state;
     heights[giver] -= full - heights[taker];
     if (heights[giver] < full) {
       high.pop_back();

@@ -24,7 +24,7 @@ class Kernel {
   [[nodiscard]] Row row(int triple) const { return rows_[triple]; }
 
   /// One state, by the alias method. Probabilities are right to 2^-64 times the width of the row.
-  int draw(Row row, Random& random) const { return columns_[row.first + draw_index(row, random)].state; }
+  int draw(Row row, Random& random) const { return pick(row, random, &Column::states); }
 
   /// A multinomial: calls `take(state, count)` for each state that comes up in `draws` draws.
   void draw_many(Row row, Count draws, Random& random, std::invocable<int, Count> auto take) const {
@@ -35,12 +35,12 @@ class Kernel {
       Tally tally;
       tally_draws(row, draws, random, tally);
       for (int j = 0; j < row.width; ++j) {
-        if (tally[j] > 0) take(columns[j].state, tally[j]);
+        if (tally[j] > 0) take(columns[j].states[0], tally[j]);
       }
     } else {
       for (int j = 0; draws > 0; ++j) {
         const Count hits = j + 1 == row.width ? draws : coins_[row.first + j].heads(draws, random);
-        if (hits > 0) take(columns[j].state, hits);
+        if (hits > 0) take(columns[j].states[0], hits);
         draws -= hits;
       }
     }
@@ -53,13 +53,13 @@ class Kernel {
   struct Column {
     std::uint64_t cut = 0;
     std::array<int, 2> outcomes{};  // the column's own index below the cut, and its alias from there on
-    int state = 0;
+    std::array<int, 2> states{};    // of those two
   };
 
-  int draw_index(Row row, Random& random) const {
+  int pick(Row row, Random& random, std::array<int, 2> Column::* sides) const {
     const auto [whole, fraction] = random.point(row.width);
     const Column& column = columns_[row.first + whole];
-    return column.outcomes[static_cast<int>(fraction >= column.cut)];  // no branch to mispredict
+    return (column.*sides)[static_cast<int>(fraction >= column.cut)];  // no branch to mispredict
   }
 
   using Tally = std::array<int, widest_tally>;

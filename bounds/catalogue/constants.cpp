@@ -5,16 +5,16 @@
 
 namespace fedq {
 
-Real proved_c(int horizon) {
+Real proved_c(int horizon, Algorithm algorithm) {
   const Real h = horizon;
-  return (h - 1) / sqrt(pow(h, 3)) * ((h + 1) / sqrt(4 * h + 2) + sqrt(1 + 1 / h) / 2);
+  const Real c = (h - 1) / sqrt(pow(h, 3)) * ((h + 1) / sqrt(4 * h + 2) + sqrt(1 + 1 / h) / 2);
+  return is_bernstein(algorithm) ? 2 * sqrt(h) * c : c;
 }
 
 namespace claims {
 
 bool is_tuned(const Facts& facts) {
-  const Real least_c =
-      proved_c(facts.shape.horizon) * (is_bernstein(facts.parameters.algorithm) ? 2 * sqrt(facts.H) : 1);
+  const Real least_c = proved_c(facts.shape.horizon, facts.parameters.algorithm);
   return facts.paper_bonus && !facts.parameters.variant.trigger && certainly(facts.c >= least_c) &&
          certainly(facts.iota >= facts.paper_iota);
 }

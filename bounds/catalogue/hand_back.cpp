@@ -96,12 +96,6 @@ void bound_largest_weight(const Path& path, const Real& bound, Judge& judge) {
     judge.at(handed.place_of_most).at_most(handed.most, bound);
 }
 
-Claim handing_back(std::string id, std::string source, std::string statement, std::vector<Needs> hypotheses,
-                   void (*check)(const Path&, Judge&)) {
-  return {std::move(id), std::move(source), std::move(statement), Kind::sure,
-          OnPaths{.hypotheses = std::move(hypotheses), .check = check}};
-}
-
 Claim total_weight_does_not_grow() {
   const auto check = [](const Path& path, Judge& judge) {
     if (!reaches_i0(path, judge)) return;
@@ -109,15 +103,14 @@ Claim total_weight_does_not_grow() {
       judge.at({.step = step}).at_most(path.shared<FromAllVisits>()[step].total, path.episodes());
     }
   };
-  return handing_back("eq-31", "Equation (31)", "Handing weights back does not raise their sum.",
-                      {paper_trigger, exact}, check);
+  return sure_claim("eq-31", "Equation (31)", "Handing weights back does not raise their sum.", {paper_trigger, exact},
+                    check);
 }
 
 Claim largest_weight_grows_little() {
   const auto check = [](const Path& path, Judge& judge) { bound_largest_weight(path, exp(3 / path.facts->H), judge); };
-  return handing_back("eq-32", "Equation (32)",
-                      "Handing weights back raises the largest by a factor of at most e^(3/H).", {paper_trigger},
-                      check);
+  return sure_claim("eq-32", "Equation (32)", "Handing weights back raises the largest by a factor of at most e^(3/H).",
+                    {paper_trigger}, check);
 }
 
 Claim one_visit_gets_little() {
@@ -125,10 +118,10 @@ Claim one_visit_gets_little() {
     const Real step = 1 / path.facts->H;
     bound_largest_weight(path, exp(step) * (1 + step), judge);
   };
-  return handing_back("eq-34", "Equation (34)",
-                      "For each visit i, sum_k n^k eta-tilde_i^{N^k} over later rounds with N^k >= i0 is at most "
-                      "e^(1/H) (1 + 1/H); the paper has e^(3/H).",
-                      {paper_trigger}, check);
+  return sure_claim("eq-34", "Equation (34)",
+                    "For each visit i, sum_k n^k eta-tilde_i^{N^k} over later rounds with N^k >= i0 is at most "
+                    "e^(1/H) (1 + 1/H); the paper has e^(3/H).",
+                    {paper_trigger}, check);
 }
 
 Claim repeated_handing_back() {
@@ -147,10 +140,9 @@ Claim repeated_handing_back() {
       }
     }
   };
-  return handing_back(
-      "eq-40", "Equation (40)",
-      "Weights that total at most 1, handed back d < H times, total at most e^(3d/H) < 27 on any visit.",
-      {paper_trigger}, check);
+  return sure_claim("eq-40", "Equation (40)",
+                    "Weights that total at most 1, handed back d < H times, total at most e^(3d/H) < 27 on any visit.",
+                    {paper_trigger}, check);
 }
 
 /// Lemma F.3 with the constants of X3, for weight 1 on the `chosen` visits of one step.

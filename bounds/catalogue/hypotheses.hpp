@@ -31,6 +31,12 @@ inline constexpr Needs one_agent{"M = 1", [](const Facts& f) { return f.paramete
 inline constexpr Needs several_agents{"M > 1", [](const Facts& f) { return f.parameters.agents > 1; }};
 inline constexpr Needs tuned{"the proved tuning of c and iota", is_tuned, true};
 
+inline Claim sure_claim(std::string id, std::string source, std::string statement, std::vector<Needs> hypotheses,
+                        void (*check)(const Path&, Judge&)) {
+  return {std::move(id), std::move(source), std::move(statement), Kind::sure,
+          OnPaths{.hypotheses = std::move(hypotheses), .check = check}};
+}
+
 /// What the explicit regret bound X3, and so every bound in C_min, rests on.
 inline std::vector<Needs> regret_setting(std::initializer_list<Needs> more = {}) {
   std::vector<Needs> all{paper_bonus, paper_trigger, every_table, synchronised, has_gap, tuned};

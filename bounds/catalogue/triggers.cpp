@@ -7,12 +7,6 @@
 namespace fedq::claims {
 namespace {
 
-Claim counting(std::string id, std::string source, std::string statement, std::vector<Needs> hypotheses,
-               void (*check)(const Path&, Judge&)) {
-  return {std::move(id), std::move(source), std::move(statement), Kind::sure,
-          OnPaths{.hypotheses = std::move(hypotheses), .check = check}};
-}
-
 Claim rounds_end_at_the_threshold() {
   const auto check = [](const Path& path, Judge& judge) {
     for (const Round& round : path.rounds) {
@@ -24,9 +18,9 @@ Claim rounds_end_at_the_threshold() {
       judge.at(round).require(equals(reached, true), "some count reached its threshold");
     }
   };
-  return counting("eq-4", "Equation (4)",
-                  "In a round no agent's count passes its threshold, and some count reaches it.", {paper_trigger},
-                  check);
+  return sure_claim("eq-4", "Equation (4)",
+                    "In a round no agent's count passes its threshold, and some count reaches it.", {paper_trigger},
+                    check);
 }
 
 Claim plays_at_least_t0() {
@@ -34,15 +28,15 @@ Claim plays_at_least_t0() {
     if (!path.is_complete) return judge.skip("the run was cut short");
     judge.at_most(path.facts->parameters.t0, path.steps());
   };
-  return counting("lemma-e.1a", "Lemma E.1(a)", "T0 <= T-hat.", {known_t0}, check);
+  return sure_claim("lemma-e.1a", "Lemma E.1(a)", "T0 <= T-hat.", {known_t0}, check);
 }
 
 Claim last_round_starts_before_t0() {
   const auto check = [](const Path& path, Judge& judge) {
     judge.below(path.episodes() - path.rounds.back().episodes, path.facts->parameters.t0 / path.facts->H);
   };
-  return counting("lemma-e.1b", "Lemma E.1(b)", "Before the last round, each step has had fewer than T0 / H visits.",
-                  {known_t0}, check);
+  return sure_claim("lemma-e.1b", "Lemma E.1(b)", "Before the last round, each step has had fewer than T0 / H visits.",
+                    {known_t0}, check);
 }
 
 Claim rounds_add_little() {
@@ -54,7 +48,7 @@ Claim rounds_add_little() {
       judge.at_most(case_1 ? Real(block.visits) : block.visits * f.L, case_1 ? f.M : block.before);
     }
   };
-  return counting(
+  return sure_claim(
       "lemma-e.1c", "Lemma E.1(c)",
       "Below i0 a round adds at most 1 visit per agent and M in all; from i0 on, N / (M L) per agent and N / L in all.",
       {paper_trigger}, check);
@@ -65,9 +59,9 @@ Claim visits_after_the_last_round() {
     const Facts& f = *path.facts;
     judge.at_most(path.episodes(), (1 + 1 / f.L) * f.parameters.t0 / f.H + f.M * f.S);
   };
-  return counting("lemma-e.1d", "Lemma E.1(d)",
-                  "At the end each step has had at most (1 + 1/L) T0 / H + M S visits; the paper has M S A for M S.",
-                  {paper_trigger, known_t0}, check);
+  return sure_claim("lemma-e.1d", "Lemma E.1(d)",
+                    "At the end each step has had at most (1 + 1/L) T0 / H + M S visits; the paper has M S A for M S.",
+                    {paper_trigger, known_t0}, check);
 }
 
 Claim steps_are_near_t1() {
@@ -76,7 +70,8 @@ Claim steps_are_near_t1() {
     judge.at_most(path.steps(), f.t1);
     if (path.is_complete) judge.at_most(f.t1, 2 * Real(path.steps()) + f.M * f.H * f.S * f.A);
   };
-  return counting("lemma-e.1e", "Lemma E.1(e)", "T-hat <= T1 <= 2 T-hat + M H S A.", {paper_trigger, known_t0}, check);
+  return sure_claim("lemma-e.1e", "Lemma E.1(e)", "T-hat <= T1 <= 2 T-hat + M H S A.", {paper_trigger, known_t0},
+                    check);
 }
 
 Claim rounds_take_episodes() {
@@ -85,8 +80,8 @@ Claim rounds_take_episodes() {
     judge.at_most(path.length(), f.t1 / f.H);
     if (f.synchronised) judge.at_most(path.length(), path.episodes() / f.M);
   };
-  return counting("lemma-e.1f", "Lemma E.1(f)", "K <= T1 / H, and with synchronised agents K <= T-hat / (M H).",
-                  {paper_trigger}, check);
+  return sure_claim("lemma-e.1f", "Lemma E.1(f)", "K <= T1 / H, and with synchronised agents K <= T-hat / (M H).",
+                    {paper_trigger}, check);
 }
 
 Claim a_trigger_adds_visits() {
@@ -106,8 +101,8 @@ Claim a_trigger_adds_visits() {
       }
     }
   };
-  return counting("trigger-growth", "Section 5.1",
-                  "A triple that ends a round gains at least max(1, N / (2 M L)) visits.", {paper_trigger}, check);
+  return sure_claim("trigger-growth", "Section 5.1",
+                    "A triple that ends a round gains at least max(1, N / (2 M L)) visits.", {paper_trigger}, check);
 }
 
 Claim all_agents_add_visits() {

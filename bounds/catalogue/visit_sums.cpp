@@ -25,21 +25,14 @@ std::vector<Real> inverse_root_sums(const Path& path) {
                     [&](Count n) { return n == 0 ? Real() : 1 / sqrt(path.facts->lift(n)); });
 }
 
-Claim summing(std::string id, std::string source, std::string statement, std::vector<Needs> more,
-              void (*check)(const Path&, Judge&)) {
-  more.insert(more.begin(), paper_trigger);
-  return {std::move(id), std::move(source), std::move(statement), Kind::sure,
-          OnPaths{.hypotheses = std::move(more), .check = check}};
-}
-
 Claim few_visits_below_m() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     bound_each_step(path, early_sums(path, f.parameters.agents, [](Count n) { return n > 0; }), 2 * f.M * f.S * f.A, 1,
                     judge);
   };
-  return summing("eq-20", "Equation (20)", "At each step at most 2 M S A visits have 0 < N < M.", {several_agents},
-                 check);
+  return sure_claim("eq-20", "Equation (20)", "At each step at most 2 M S A visits have 0 < N < M.",
+                    {paper_trigger, several_agents}, check);
 }
 
 Claim concavity() {
@@ -64,8 +57,9 @@ Claim one_block_of_powers() {
       judge.require(1 / root <= 2 / (root + sqrt(f.lift(block.before))), "the second inequality, at alpha = 1/2,");
     }
   };
-  return summing("eq-23", "Equation (23)",
-                 "Once N >= M, n / N^a <= 2^a n / (N + n)^a <= 2^a ((N + n)^(1-a) - N^(1-a)) / (1 - a).", {}, check);
+  return sure_claim("eq-23", "Equation (23)",
+                    "Once N >= M, n / N^a <= 2^a n / (N + n)^a <= 2^a ((N + n)^(1-a) - N^(1-a)) / (1 - a).",
+                    {paper_trigger}, check);
 }
 
 /// x^(quarters / 4), by square roots.
@@ -86,10 +80,10 @@ Claim blocks_of_powers() {
       }
     }
   };
-  return summing(
+  return sure_claim(
       "eq-24", "Equation (24)",
       "Over a triple's first blocks with N >= M, sum n / N^a <= 2^a (sum n)^(1-a) / (1 - a), for a = 1/4, 1/2, 3/4.",
-      {}, check);
+      {paper_trigger}, check);
 }
 
 /// Lemma E.3 for the hardest weights of a given size: 1 on the visits with 0 < N <= cutoff.
@@ -128,10 +122,10 @@ Claim weighted_sums() {
   const auto check = [](const Path& path, Judge& judge) {
     for (const int quarters : {0, 2, 3}) judge_weighted_sums(path, quarters, judge);
   };
-  return summing("lemma-e.3", "Lemma E.3",
-                 "sum w / N^a <= its part over 0 < N < M, itself at most 2 M S A |w|_inf, plus 2^a (S A |w|_inf)^a "
-                 "|w|_1^(1-a) / (1 - a).",
-                 {}, check);
+  return sure_claim("lemma-e.3", "Lemma E.3",
+                    "sum w / N^a <= its part over 0 < N < M, itself at most 2 M S A |w|_inf, plus 2^a (S A |w|_inf)^a "
+                    "|w|_1^(1-a) / (1 - a).",
+                    {paper_trigger}, check);
 }
 
 Claim few_first_visits() {
@@ -139,7 +133,7 @@ Claim few_first_visits() {
     const Facts& f = *path.facts;
     bound_each_step(path, early_sums(path, 1, [](Count) { return 1; }), f.M * f.S * f.A, 1, judge);
   };
-  return summing("eq-46", "Equation (46)", "At each step at most M S A visits have N = 0.", {}, check);
+  return sure_claim("eq-46", "Equation (46)", "At each step at most M S A visits have N = 0.", {paper_trigger}, check);
 }
 
 Claim few_visits_below_i0() {
@@ -149,8 +143,9 @@ Claim few_visits_below_i0() {
     bound_each_step(path, early_sums(path, f.parameters.i0(), [&](Count) { return f.H; }), bound, f.H, judge);
     judge.require(bound <= 5 * f.M * pow(f.H, 3) * f.S * f.A, "H S A (i0 + M) <= 5 M H^3 S A");
   };
-  return summing("eq-47", "Equation (47)",
-                 "At each step, H times the visits with N < i0 is at most H S A (i0 + M) <= 5 M H^3 S A.", {}, check);
+  return sure_claim("eq-47", "Equation (47)",
+                    "At each step, H times the visits with N < i0 is at most H S A (i0 + M) <= 5 M H^3 S A.",
+                    {paper_trigger}, check);
 }
 
 Claim early_bonuses() {
@@ -158,9 +153,9 @@ Claim early_bonuses() {
     const Facts& f = *path.facts;
     bound_each_step(path, inverse_root_sums(path), 2 * f.M * f.S * f.A, 1, judge);
   };
-  return summing("eq-48", "Equation (48)",
-                 "At each step, the sum of 1 / sqrt(N) over visits with 0 < N < M is at most 2 M S A.",
-                 {several_agents}, check);
+  return sure_claim("eq-48", "Equation (48)",
+                    "At each step, the sum of 1 / sqrt(N) over visits with 0 < N < M is at most 2 M S A.",
+                    {paper_trigger, several_agents}, check);
 }
 
 Claim burn_in() {
@@ -174,9 +169,9 @@ Claim burn_in() {
     judge.at_most(total, scale * (5 * pow(f.H, 3) + 2 * root), (f.H + root) * path.steps());
     judge.constant(total / (scale * (pow(f.H, 3) + root)));
   };
-  Claim claim =
-      summing("eq-42", "Equation (42)",
-              "The terms Y of all visits sum to at most 5 M H^4 S A + 2 M H^(5/2) S A sqrt(iota).", {}, check);
+  Claim claim = sure_claim("eq-42", "Equation (42)",
+                           "The terms Y of all visits sum to at most 5 M H^4 S A + 2 M H^(5/2) S A sqrt(iota).",
+                           {paper_trigger}, check);
   claim.kind = Kind::big_o;
   return claim;
 }
@@ -189,10 +184,11 @@ Claim size_of_iota() {
     judge.at_most(iota, 2 * log(size * f.t1));
     if (path.is_complete) judge.at_most(log(size * f.t1), log(size * (2 * Real(path.steps()) + f.M * f.H * f.S * f.A)));
   };
-  return summing("eq-49", "Equations (49) and (80)",
-                 "With delta = 1/T1, iota <= 2 ln(2 S A H T1) <= 2 ln(2 S A H (2 T-hat + M H S A)); adding ln M gives "
-                 "the like bound on iota'.",
-                 {known_t0}, check);
+  return sure_claim(
+      "eq-49", "Equations (49) and (80)",
+      "With delta = 1/T1, iota <= 2 ln(2 S A H T1) <= 2 ln(2 S A H (2 T-hat + M H S A)); adding ln M gives "
+      "the like bound on iota'.",
+      {paper_trigger, known_t0}, check);
 }
 
 }  // namespace

@@ -57,8 +57,7 @@ Json least_c(const Request& request, const claims::Docket& docket) {
     const auto paths = static_cast<double>(10 * experiments::paths_for_least_c(parameters.delta));
     require_affordable(paths * forecast_seconds(on.mdp, parameters, Sampling::leap, false, limits::steps),
                        "lower --episodes or raise --delta", request.arguments);
-    const Real proved = proved_c(on.mdp.shape.horizon) *
-                        (is_bernstein(parameters.algorithm) ? 2 * sqrt(Real(on.mdp.shape.horizon)) : 1);
+    const Real proved = proved_c(on.mdp.shape.horizon, parameters.algorithm);
     rows.push_back({{"model", on.name},
                     {"horizon", on.mdp.shape.horizon},
                     {"delta", to_double(parameters.delta)},

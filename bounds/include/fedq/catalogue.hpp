@@ -8,6 +8,7 @@ namespace fedq {
 const std::vector<claims::Claim>& catalogue();
 
 /// c*(H) of X1: optimism is proved for every c from this on.
-Real proved_c(int horizon);
+/// For Bernstein it is the least c', 2 sqrt(H) times that.
+Real proved_c(int horizon, Algorithm algorithm = Algorithm::fedq_hoeffding);
 
 }  // namespace fedq

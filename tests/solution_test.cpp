@@ -150,5 +150,16 @@ TEST(Families, RefuseBadParameters) {
   EXPECT_REFUSED(model("missing.json"), "missing.json: no such file");
 }
 
+TEST(Solution, HasAboutTheSizeThatWasEstimated) {
+  EpisodicMdp sure_first_step = model("random:H=40,S=3,A=2");
+  std::fill_n(sure_first_step.transitions.begin(), 6, Law<Rational>{{0, 1}});
+  for (const EpisodicMdp& mdp : {model("riverswim:S=5,H=300"), model("grid:N=3,H=200"), sure_first_step}) {
+    double bits = 0;
+    for (const Rational& value : solve(mdp).q) bits += static_cast<double>(bit_length(value));
+    EXPECT_NEAR(solution_gigabytes(mdp) * 8e9 / bits, 1, 0.25);
+  }
+  EXPECT_EQ(solution_gigabytes(model("grid:H=200,slip=0")), 0);
+}
+
 }  // namespace
 }  // namespace fedq::test

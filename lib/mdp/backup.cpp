@@ -8,12 +8,20 @@ namespace fedq {
 namespace {
 
 template <std::ranges::sized_range Items, std::invocable<std::ranges::range_reference_t<Items>> Value>
-void put_over_common_denominator(const Items& items, Value value, CommonFractions& result) {
-  auto* common = result.denominator.backend().data();
+Integer least_common_denominator(const Items& items, Value value) {
+  Integer result = 1;
+  auto* common = result.backend().data();
   for (const auto& item : items) {
     const auto* own = mpq_denref(std::invoke(value, item).backend().data());
     if (mpz_divisible_p(common, own) == 0) mpz_lcm(common, common, own);
   }
+  return result;
+}
+
+template <std::ranges::sized_range Items, std::invocable<std::ranges::range_reference_t<Items>> Value>
+void put_over_common_denominator(const Items& items, Value value, CommonFractions& result) {
+  result.denominator = least_common_denominator(items, value);
+  const auto* common = result.denominator.backend().data();
   result.numerators.reserve(items.size());
   for (const auto& item : items) {
     const auto* own = std::invoke(value, item).backend().data();
@@ -31,6 +39,10 @@ CommonFractions::CommonFractions(std::span<const Rational> values) {
 
 CommonFractions::CommonFractions(const Law<Rational>& law) {
   put_over_common_denominator(law, &Outcome<Rational>::probability, *this);
+}
+
+Integer common_denominator(const Law<Rational>& law) {
+  return least_common_denominator(law, &Outcome<Rational>::probability);
 }
 
 Backup::Backup(const Tables<Rational>& mdp) : mdp_(mdp), rows_(mdp.transitions.begin(), mdp.transitions.end()) {}

@@ -16,6 +16,8 @@ struct CommonFractions {
   explicit CommonFractions(const Law<Rational>& law);
 };
 
+Integer common_denominator(const Law<Rational>& law);
+
 /// The Bellman optimality equation (3), one step at a time.
 class Backup {
  public:

@@ -1,17 +1,39 @@
 #include "fedq/mdp/solution.hpp"
 
+#include <numbers>
+
 #include "backup.hpp"
 #include "fedq/mdp/evaluate.hpp"
 #include "fedq/number/error.hpp"
 
 namespace fedq {
 
-// A value at step h has a numerator and a denominator of (H - h) times the bits that a step can add.
-double solution_gigabytes(const EpisodicMdp& mdp) {
+namespace {
+
+/// The bits that a step can add to a denominator, if each state plays its action of longest denominator.
+double bits_of_step(const EpisodicMdp& mdp, int step) {
   Integer common = 1;
-  for (int pair = 0; pair < mdp.shape.pairs(); pair += mdp.shape.actions)
-    common = lcm(common, CommonFractions(mdp.next(pair)).denominator);
-  return static_cast<double>(msb(common)) * mdp.shape.horizon * mdp.shape.triples() / 8e9;
+  for (int cell = mdp.shape.cell(step, 0); cell < mdp.shape.cell(step + 1, 0); ++cell) {
+    Integer longest;
+    for (int action = 0; action < mdp.shape.actions; ++action)
+      longest = std::max(longest, common_denominator(mdp.next(mdp.shape.triple(cell, action))));
+    common = lcm(common, longest);
+  }
+  return to_double(log(Real(common))) / std::numbers::ln2;
+}
+
+}  // namespace
+
+// The bits of a step are in the numerator and the denominator of every value up to that step.
+double solution_gigabytes(const EpisodicMdp& mdp) {
+  const bool is_stationary = std::ssize(mdp.transitions) == mdp.shape.pairs();
+  double bits = 0;
+  double total = 0;
+  for (int step = 0; step + 1 < mdp.shape.horizon; ++step) {
+    if (step == 0 || !is_stationary) bits = bits_of_step(mdp, step);
+    total += 2 * bits * (step + 1) * mdp.shape.pairs();
+  }
+  return total / 8e9;
 }
 
 Solution solve(const EpisodicMdp& mdp) {

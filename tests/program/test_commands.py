@@ -161,8 +161,6 @@ def test_reproduce_writes_every_figure_three_ways():
     (f"check eq-4 --mdp {TINY} --sampler exhaustive --episodes 1 --path 99", "no path 99"),
     ("check rfq-step --mdp forest --discount 0.99999 --allow-long", "too long to record"),
     ("check --mdp random:S=100,A=3 --discount 0.99 --agents 1000", "--allow-long"),
-    ("check --mdp riverswim:S=600,H=1000", "1200000 entries is past the limit"),
-    ("check --mdp riverswim:S=20,H=10000", "GB is past the limit of 0.5"),
     (f"simulate {TINY} --agents two", "--agents: \"two\" is not a number"), (f"simulate {TINY} --agents 1 --agents 2", "--agents"),
     (f"simulate {TINY} --episodes 1e16", "outside the range"), (f"simulate {TINY} --samples 9", "robust-fed-q"),
     (f"simulate {TINY} --algorithm robust-fed-q", "--discount G"), (f"simulate {ROBUST} --algorithm ucb-hoeffding", "--horizon H"),

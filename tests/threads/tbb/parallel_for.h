@@ -8,7 +8,7 @@
 // their own, so no accident of scheduling can hide a race between two pieces of work.
 namespace tbb {
 
-struct simple_partitioner {};
+struct simple_partitioner {};  // NOLINT(readability-identifier-naming): the name is oneTBB's
 
 template <std::integral Index>
 void parallel_for(Index first, Index end, const std::invocable<Index> auto& work, simple_partitioner /*unused*/) {

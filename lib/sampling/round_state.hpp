@@ -36,19 +36,11 @@ class RoundState {
     const int end = shape.cells();
     Random local = random;  // stays in registers
     bool reached = false;
-    // The next cell waits on each load in turn, so the tables are read through locals.
-    const int states = shape.states;
-    const int actions = shape.actions;
-    const int* action = policy.data();
-    const Count* limit = limits.data();
-    int cell = start;
-    for (int next_step = states; next_step < end; next_step += states) {
-      reached |= ++visited[cell] >= limit[cell];
-      const int next = next_step + kernel.draw(kernel.row(cell * actions + action[cell]), local);
+    for (int cell = start, next_step = shape.states; cell < end; next_step += shape.states) {
+      reached |= ++visited[cell] >= limits[cell];
+      const int next = next_step == end ? end : next_step + kernel.draw(row(cell), local);
       moves.emplace_back(std::exchange(cell, next), next, 1);
     }
-    reached |= ++visited[cell] >= limit[cell];
-    moves.emplace_back(cell, end, 1);
     random = local;
     return reached;
   }

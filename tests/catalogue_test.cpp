@@ -136,7 +136,7 @@ TEST(Experiments, SummariseAsWorkedOnPaper) {
 
 TEST(Experiments, FindALeastCAboveZeroAndBelowTheProvedOne) {
   const Settings settings{.episodes = 300, .delta = q("1/10")};
-  const Rational least = experiments::least_optimistic_c(experiments::coin_toss(2), settings, 0);
+  const Rational least = experiments::least_optimistic_c(model("coin-toss:H=2"), settings, 0);
   EXPECT_GT(least, q("0.01"));
   EXPECT_TRUE(certainly(least < proved_c(2)));
 }

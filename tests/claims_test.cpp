@@ -1,3 +1,5 @@
+#include <set>
+
 #include "fedq/catalogue.hpp"
 #include "fedq/claims/statistics.hpp"
 #include "fedq/episodic/exhaustive.hpp"
@@ -32,7 +34,7 @@ bool wins(const Path& path, Count rounds) {
 
 OnPaths fails_after_wins(Count rounds) {
   return {.deltas = 1,
-          .check = [rounds](const Path& path, Judge& judge) { judge.at_most(wins(path, rounds) ? 2 : 0, 1); }};
+          .check = [rounds](const Path& path, Judge& judge) { judge.at_most(wins(path, rounds) ? 3 : 1, 2); }};
 }
 
 TEST(Statistics, NeedTheStatedNumberOfCleanPaths) {
@@ -105,7 +107,7 @@ TEST(Verdict, DoesNotHangOnTheRoundingOfABonus) {
 
 TEST(Verdict, IsNotRefutedByDoublesAlone) {
   const OnPaths only_in_doubles{.check = [](const Path& path, Judge& judge) {
-    judge.at(path.rounds[0]).at_most(path.facts->precision == Precision::screening ? 2 : 0, 1);
+    judge.at(path.rounds[0]).at_most(path.facts->precision == Precision::screening ? 3 : 1, 2);
   }};
   EXPECT_EQ(judged(only_in_doubles, {on_lottery(3)}).verdict, holds);
   // In doubles the two rewards tie and the first is played again, which the real algorithm would not do.
@@ -130,7 +132,7 @@ TEST(Verdict, OnAProbabilityFollowsClopperPearson) {
   EXPECT_EQ(judged(fails_after_wins(6), {on_lottery(40), on_lottery(40)}).verdict, undecided);  // never pooled
   EXPECT_EQ(judged(fails_after_wins(5), {on_lottery(1000)}).verdict, holds);                    // 1/32 is allowed
   EXPECT_EQ(judged(fails_after_wins(1), {on_lottery(100)}).verdict, refuted);
-  EXPECT_EQ(judged(fails_after_wins(0), {on_lottery(3)}).verdict, undecided);
+  EXPECT_EQ(judged(fails_after_wins(0), {on_lottery(3)}).verdict, refuted);  // it was given more paths
   Case cut = on_lottery(100);
   cut.most_rounds = 2;
   EXPECT_EQ(judged(fails_after_wins(4), {cut}).verdict, undecided);
@@ -142,7 +144,7 @@ TEST(Verdict, OnAProbabilityFollowsClopperPearson) {
 TEST(Verdict, FallsBackOnTheSureFormAndSaysSo) {
   const Result result = judged("lemma-f.1-lower", {on_lottery(3)});
   EXPECT_EQ(result.verdict, holds);
-  EXPECT_THAT(result.reason, HasSubstr("too few whole paths"));
+  EXPECT_THAT(result.reason, HasSubstr("too few paths"));
   OnPaths rare = fails_after_wins(5);
   rare.given = {"anything", [](const Path&) { return Truth::yes; }};
   EXPECT_THAT(judged(rare, {on_lottery(1000)}).reason, HasSubstr("on which anything was seen"));
@@ -160,7 +162,7 @@ TEST(Verdict, HasNoSureFormUnderATuningThatIsNotProved) {
         {.iota = 1, .paths = 2},
         {.paths = 2, .variant = Variant{.cumulative_bonus = [](const BonusInput&) { return Real(5); }}},
         {.paths = 2, .variant = Variant{.trigger = [](const Situation&) { return 1; }}}}) {
-    EXPECT_THAT(optimism(unproved).reason, HasSubstr("too few whole paths (2)"));
+    EXPECT_THAT(optimism(unproved).reason, HasSubstr("too few paths (2)"));
   }
   EXPECT_EQ(optimism({.c = q("1/2"), .paths = 66}).verdict, holds);
   EXPECT_THAT(optimism({.c = 2, .paths = 2}).reason, HasSubstr("sure consequence"));
@@ -184,8 +186,184 @@ TEST(Verdict, IsNotAPassWhileAnIdentityWasOnlyScreened) {
 
 TEST(Verdict, SaysWhenOnlyTheSurePartOfAMeanWasSettled) {
   for (const Method method : {Method::sampled, Method::exact})
-    EXPECT_THAT(judged("lemma-4.2", {on_lottery(3, method)}).reason, HasSubstr("the mean was not settled"));
-  EXPECT_EQ(judged("lemma-4.2", {on_lottery(0, Method::exhaustive)}).reason, "");
+    EXPECT_THAT(judged("lemma-4.2", {on_lottery(3, method, 300)}).reason, HasSubstr("the mean was not settled"));
+  Case greedy = on_lottery(0, Method::exhaustive);
+  EXPECT_EQ(judged("lemma-4.2", {greedy}).verdict, vacuous);  // it has no regret in five episodes
+  greedy.mdp.rewards[7] = q("1/2");
+  greedy.mdp.rewards[6] = 0;
+  EXPECT_EQ(judged("lemma-4.2", {greedy}).reason, "");
+}
+
+TEST(Verdict, IsNotEarnedByZeroAgainstAFixedBound) {
+  const auto verdict = [](void (*check)(const Path&, Judge&)) {
+    return judged({.check = check}, {on_lottery(3)}).verdict;
+  };
+  EXPECT_EQ(verdict([](const Path&, Judge& judge) { judge.at_most(0, 1); }), vacuous);
+  EXPECT_EQ(verdict([](const Path& path, Judge& judge) {
+              for (const Round& round : path.rounds) judge.at_most(0, round.round, 100);
+            }),
+            vacuous);
+  EXPECT_EQ(verdict([](const Path& path, Judge& judge) {
+              for (const Block& block : path.blocks) judge.at_most(0, block.q_after);
+            }),
+            holds);
+}
+
+TEST(Verdict, NeverTakesACutPathForTheWholeOne) {
+  const OnPaths fails_late{.check = [](const Path& path, Judge& judge) {
+    for (const Round& round : path.rounds) judge.at(round).at_most(round.round, 4);
+  }};
+  const OnPaths needs_the_end{.check = [](const Path& path, Judge& judge) { judge.at_most(5, path.episodes()); }};
+  const OnPaths mean{.check = [](const Path& path, Judge& judge) { judge.mean_at_most(5, path.episodes(), 1); }};
+  Case cut = on_lottery(200);
+  cut.most_rounds = 3;
+  for (const OnPaths& body : {fails_late, needs_the_end, mean}) {
+    EXPECT_THAT(judged(body, {cut}).reason, HasSubstr("cut at the limit of work, after 3 rounds and 3 episodes"));
+  }
+  const Case shorter = on_lottery(1, Method::sampled, 2);
+  EXPECT_EQ(judged(fails_late, {shorter, cut}).verdict, undecided);
+  cut.is_optional = true;
+  const Result rest = judged(fails_late, {shorter, cut});
+  EXPECT_EQ(std::tuple(rest.verdict, rest.extent.reach, rest.findings[1].cut_paths), std::tuple(holds, 2, 200));
+  EXPECT_EQ(judged("eq-11", {on_lottery(1, Method::exact, limits::episodes)}).verdict, holds);
+  Case endless = on_lottery(1, Method::exact, 100'000);
+  endless.settings.algorithm = Algorithm::ucb_hoeffding;
+  EXPECT_EQ(judged("eq-13", {endless}).verdict, undecided);
+}
+
+TEST(Verdict, StaysOpenWithACaseThatMorePathsDoNotSettle) {
+  const Case clean = on_lottery(100, Method::sampled, 1);
+  EXPECT_EQ(judged(fails_after_wins(2), {clean}).verdict, holds);
+  EXPECT_EQ(judged(fails_after_wins(2), {clean, on_lottery(12)}).verdict, refuted);
+  Case few = on_lottery(25);
+  few.settings.delta = q("0.35");
+  const Result rare = judged(fails_after_wins(2), {few});
+  EXPECT_EQ(rare.verdict, holds);
+  EXPECT_GT(rare.paths, 25);
+  Case on_the_edge = on_lottery(40);
+  on_the_edge.settings.delta = q("1/8");
+  EXPECT_THAT(judged(fails_after_wins(3), {clean, on_the_edge}).reason, HasSubstr("too few to tell against 0.125"));
+}
+
+TEST(Verdict, ReplaysAnEventThatDoublesCannotSettle) {
+  const auto given = [](Truth (*occurred)(const Path&), int deltas) {
+    OnPaths body = fails_after_wins(5);
+    body.given = {"the event", occurred};
+    body.deltas = deltas;
+    return judged(body, {on_lottery(300)}).verdict;
+  };
+  for (const int deltas : {0, 1}) {
+    EXPECT_EQ(given(
+                  [](const Path& path) {
+                    return path.facts->precision == Precision::screening ? Truth::unknown : Truth::yes;
+                  },
+                  deltas),
+              refuted);
+    EXPECT_EQ(given([](const Path& path) { return wins(path, 5) ? Truth::unknown : Truth::yes; }, deltas), undecided);
+  }
+}
+
+TEST(Verdict, SaysWhenOnlyAPartWasLookedAt) {
+  const Case deep{"deep", model("riverswim:S=2,H=16"), {.episodes = 1500}, Method::sampled, 1};
+  EXPECT_EQ(judged("eq-40", {deep}).reason, "only from at most 16 of the steps");
+}
+
+TEST(Verdict, HoldsABoundAgainstWhatALearnerCouldReachOnTheModel) {
+  const auto on = [](const std::string& id, const std::string& name, Count episodes) {
+    return judged(id, {Case{name, model(name), {.episodes = episodes, .delta = q("1/10")}, Method::sampled, 2}})
+        .verdict;
+  };
+  const std::string close = "gap:H=1,S=1,A=2,gap=1/10000";
+  for (const char* id : {"thm-3.1", "thm-3.1-m1"}) {
+    EXPECT_EQ(on(id, close, 100'000'000), vacuous);
+    EXPECT_EQ(on(id, close, limits::episodes), holds);
+  }
+  EXPECT_EQ(on("eq-59", "four-types", limits::episodes), vacuous);  // no policy changes where it goes
+  EXPECT_EQ(on("x1-optimism", "one-state", limits::episodes), vacuous);
+  const std::string unreachable =
+      R"({"horizon": 1, "initial": [1, 0], "rewards": [[1, 1], [1, 0]], "transitions": [[[1, 0], [1, 0]], [[1, 0], [1, 0]]]})";
+  EXPECT_EQ(on("lemma-5.1-count", unreachable, limits::episodes), vacuous);
+  EXPECT_EQ(on("type-1", "lottery", 20), vacuous);
+}
+
+TEST(Report, IsNoPassIfItJudgedNothingOrLeftARequiredClaimOpen) {
+  Docket docket{.claims = select(catalogue(), {"eq-75", "rfq-step"}), .cases = {on_lottery(1)}};
+  EXPECT_THAT(check(docket), Not(testing::IsUnbroken()));
+  docket.claims = select(catalogue(), {"eq-4", "rfq-step"});
+  EXPECT_THAT(check(docket), testing::IsUnbroken());
+  docket.required = {"rfq-step"};
+  EXPECT_THAT(check(docket), Not(testing::IsUnbroken()));
+}
+
+TEST(Counterexample, RefutesTheClaimByItself) {
+  Case on{"random", model("random:H=2,S=2,A=2,seed=1"), {.agents = 2, .episodes = 2000, .delta = q("1/4")}};
+  apply({.c = q("0.03"), .paths = 300}, on);
+  const Witness witness = judged("lemma-f.1-lower", {on}).counterexample.value();
+  Case shrunk = std::get<Case>(witness.on.value());
+  EXPECT_LT(shrunk.settings.episodes, 10);
+  EXPECT_EQ(judged("lemma-f.1-lower", {shrunk}).verdict, refuted);
+  EXPECT_GT(exact_law(shrunk.mdp, shrunk.settings).optimism_fails, q("1/4"));
+
+  // It fails on every path, but the event is seen only after two wins.
+  OnPaths on_event = fails_after_wins(0);
+  on_event.deltas = 10;
+  on_event.given = {"two wins", [](const Path& path) { return wins(path, 2) ? Truth::yes : Truth::no; }};
+  const Witness seen = judged(on_event, {on_lottery(30)}).counterexample.value();
+  EXPECT_TRUE(wins(sample_path(std::get<Case>(*seen.on), seen.seed, seen.only_path.value()), 2));
+}
+
+TEST(Counterexample, ShowsADifferenceThatItsDigitsHide) {
+  const Claim tiny{.id = "tiny", .body = for_all({{"x", 1, 1}}, [](Judge& judge, Count) {
+                                   judge.equal(q("1.5e-0") + q("1e-30"), q("1.5") + q("2e-30"));
+                                 })};
+  EXPECT_THAT(check({.claims = {tiny}}).results[0].counterexample->what, HasSubstr("1.5 = 1.5 is false, by 1e-30"));
+}
+
+TEST(Points, ReachBothEndsOfTheWidestRange) {
+  constexpr Count most = std::numeric_limits<Count>::max();
+  const auto found = [](Count least) {
+    const Claim claim{.id = "wide",
+                      .body = for_all({{"x", least, most}}, [](Judge& judge, Count x) { judge.below(x, most); })};
+    return check({.claims = {claim}, .search = true}).results[0].counterexample->point;
+  };
+  for (const Count least : {most, most - 1, Count{0}, -most - 1}) EXPECT_EQ(found(least), Point{most});
+}
+
+TEST(Cases, OfOursAreWholeAndNamedForWhatTheyAre) {
+  for (const AnyCase& any : cases_on(model("riverswim:H=40,S=300"), {.agents = 1, .paths = 1})) {
+    const Case& on = std::get<Case>(any);
+    EXPECT_THAT(on.name, HasSubstr(fmt::format("M=1, N={}", on.settings.episodes)));
+    if (on.method == Method::exact) {
+      EXPECT_TRUE(sample_path(on, 0, 0).is_complete);
+    }
+  }
+  for (const char* name : {"lottery/hoeffding/M=2/N=2000", "lottery/hoeffding/M=5/N=2000"})
+    EXPECT_EQ(name_of(standard_case(name, Effort::quick, {.agents = 5})), "lottery/hoeffding/M=5/N=2000");
+  std::set<std::string> names;
+  const auto cases =
+      standard_cases(Effort::quick, {.algorithm = Algorithm::fedq_bernstein, .agents = 2, .episodes = 9});
+  for (const AnyCase& any : cases) names.insert(name_of(any));
+  EXPECT_EQ(names.size(), cases.size());
+}
+
+TEST(Check, RefusesWhatItCannotJudge) {
+  const Docket docket{.claims = select(catalogue(), {"eq-75"})};
+  for (const auto& [shard, shards] : {std::pair{0, 0}, {-1, 2}, {2, 2}})
+    EXPECT_REFUSED(check_shard(docket, shard, shards), "no shard");
+  EXPECT_REFUSED(judged(OnPaths(), {}), "no body");
+  EXPECT_REFUSED(judged({.deltas = -1, .check = fails_after_wins(1).check}, {}), "negative");
+  EXPECT_REFUSED(judged({.hypotheses = {{"empty", nullptr}}, .check = fails_after_wins(1).check}, {}), "no test");
+  EXPECT_REFUSED(check({.claims = {{.body = for_all({{"x", 2, 1}}, [](Judge&, Count) {})}}}), "no x from 2 to 1");
+  EXPECT_REFUSED(evaluate(std::get<OnPoints>(docket.claims[0].body), {}), "a point of 1");
+  EXPECT_REFUSED(evaluate(fails_after_wins(1), Path()), "no facts");
+  EXPECT_REFUSED(judged("eq-4", {on_lottery(-1)}), "at least one path");
+  EXPECT_REFUSED(judged("eq-4", {RecordedCase{"none"}}), "has no path");
+  EXPECT_REFUSED(sample_path(on_lottery(1), 0, -1), "no path -1");
+  EXPECT_REFUSED(cases_on(EpisodicMdp()), "entries");
+  EXPECT_REFUSED(failure_rate_above(3, 2), "no bound");
+  EXPECT_REFUSED(paths_within(0, 1), "above 0");
+  EXPECT_REFUSED(mean_radius(1, 1, 1), "two paths");
+  EXPECT_REFUSED(with_jobs(0, [] {}), "jobs");
 }
 
 TEST(Verdict, IsExactOnAnExhaustiveCase) {
@@ -207,7 +385,7 @@ TEST(Verdict, OnAMeanIsExactOrByEmpiricalBernstein) {
   EXPECT_EQ(mean_of_coin(pow(sqrt(Real(2)), -2), on_lottery(0, Method::exhaustive)).verdict, undecided);
   const Result just_below = mean_of_coin(q("0.4999999"), on_lottery(0, Method::exhaustive));
   EXPECT_EQ(just_below.verdict, refuted);
-  EXPECT_THAT(just_below.counterexample->command, HasSubstr("--sampler exhaustive"));
+  EXPECT_EQ(std::get<Case>(*just_below.counterexample->on).method, Method::exhaustive);
   EXPECT_EQ(mean_of_coin(q("0.7"), on_lottery(1000)).verdict, holds);
   EXPECT_EQ(mean_of_coin(q("0.52"), on_lottery(1000)).verdict, undecided);
   EXPECT_EQ(mean_of_coin(q("0.3"), on_lottery(1000)).verdict, refuted);
@@ -218,14 +396,14 @@ TEST(Counterexample, IsShrunkToTheSmallestModelThatCanFail) {
   apply({.c = q("0.001")}, wide);
   const Result result = judged("lemma-f.1-lower", {wide});
   ASSERT_EQ(result.verdict, refuted);
-  EXPECT_EQ(model(result.counterexample->model).shape, (Shape{2, 2, 1}));
-  EXPECT_THAT(result.counterexample->command, HasSubstr("--agents 1 "));
+  EXPECT_EQ(model(result.counterexample->model()).shape, (Shape{2, 2, 1}));
+  EXPECT_EQ(std::get<Case>(*result.counterexample->on).settings.agents, 1);
   EXPECT_THAT(result.counterexample->what, HasSubstr("confirmed exactly"));
 }
 
 TEST(Counterexample, OfALargeModelIsShrunkByHalves) {
   const Case wide{"wide", model("riverswim:H=400,S=9"), {.episodes = 3}, Method::exact, 1};
-  EXPECT_EQ(model(judged("eq-43", {wide}).counterexample->model).shape, (Shape{1, 1, 1}));
+  EXPECT_EQ(model(judged("eq-43", {wide}).counterexample->model()).shape, (Shape{1, 1, 1}));
 }
 
 TEST(Counterexample, OfRobustFedQAndOfArithmeticIsShrunkToo) {
@@ -239,8 +417,8 @@ TEST(Counterexample, OfRobustFedQAndOfArithmeticIsShrunkToo) {
                                             [](Judge& judge, Count a, Count b) { judge.below(a * b, 700); })};
   const Report report = check(
       {.claims = {never_errs, small_product}, .cases = cases_on(discounted_model("forest", q("1/2")), {.paths = 2})});
-  EXPECT_EQ(discounted(any_model(report.results[0].counterexample->model)).shape, (Shape{1, 1, 1}));
-  EXPECT_EQ(report.results[1].counterexample->command, "fedq check small-product --at a=1,b=700");
+  EXPECT_EQ(discounted(any_model(report.results[0].counterexample->model())).shape, (Shape{1, 1, 1}));
+  EXPECT_EQ(report.results[1].counterexample->point, (Point{1, 700}));
 }
 
 TEST(Search, ClimbsPastTheCasesItWasGiven) {
@@ -248,7 +426,7 @@ TEST(Search, ClimbsPastTheCasesItWasGiven) {
                                    judge.at_most(1'000'000 - std::abs(x - 654'321), 1'000'000);
                                  })};
   Docket docket{.claims = select(catalogue(), {"eq-58"}),
-                .cases = {Case{"start", model("random:H=2,S=2,A=2,seed=1"), {.episodes = 1}, Method::exact, 1}}};
+                .cases = {Case{"start", model("riverswim:H=4,S=3"), {.episodes = 1}, Method::exact, 1}}};
   docket.claims.push_back(peak);
   const Report plain = check(docket);
   docket.search = true;
@@ -257,7 +435,7 @@ TEST(Search, ClimbsPastTheCasesItWasGiven) {
     EXPECT_LT(plain.results[i].tightest->ratio, 1);
     EXPECT_EQ(searched.results[i].tightest->ratio, 1);
   }
-  EXPECT_THAT(searched.results[1].worst_case->command, HasSubstr("x=654321"));
+  EXPECT_EQ(searched.results[1].worst_case->point, Point{654321});
 }
 
 TEST(Search, ClimbsInRationalsOnABoundThatCanBeAttained) {
@@ -350,6 +528,29 @@ TEST(RecordedCase, OfAVariantIsJudgedOnItsOwnTables) {
   Lines frozen = RobustOutsider{}.trace();
   frozen[0]["alpha"] = 0;
   EXPECT_REFUSED(on_trace(frozen), "alpha = 0");
+}
+
+TEST(RecordedCase, WithAnotherRateIsNotJudgedByThePapersWeights) {
+  for (const char* name : {"fedq-hoeffding", "mine"}) {
+    Lines lines = Outsider{.c = 2}.trace();
+    Lines other = Outsider{.c = 2, .fault = Fault::rate_one_over_t}.trace();
+    lines[0]["algorithm"] = other[0]["algorithm"] = name;
+    for (const char* id : {"lemma-e.2c", "eq-32", "eq-34", "eq-40"}) {
+      EXPECT_EQ(on_trace(lines).at(id), holds);
+      EXPECT_EQ(on_trace(other).at(id), vacuous);
+    }
+  }
+}
+
+TEST(RecordedCase, ThatIsNoRunOfItsModelGivesNoVerdict) {
+  Lines infinite = Outsider{.rounds = 9}.trace();
+  infinite[4]["q"][0][0][0] = "inf";
+  for (const Lines& lines :
+       {Outsider{.model = "riverswim:H=2,S=4", .rounds = 9, .fault = Fault::impossible_move}.trace(),
+        Outsider{.fault = Fault::shared_stream}.trace(), RobustOutsider{.fault = RobustFault::transposed}.trace(),
+        infinite}) {
+    EXPECT_THAT(on_trace(lines), ::testing::Each(::testing::Pair(::testing::_, ::testing::AnyOf(vacuous, undecided))));
+  }
 }
 
 TEST(Search, OnARecordedPathGivesItsTightestPlace) {

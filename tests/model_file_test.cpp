@@ -1,4 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
+#include <clocale>
+#include <filesystem>
 #include <sstream>
 
 #include "fedq/mdp/solution.hpp"
@@ -79,8 +81,8 @@ TEST(ModelFile, MendsOnlyRowsThatRoundingSpoilt) {
 TEST(ModelFile, NamesThePlaceAndTheCause) {
   EXPECT_REFUSED(with_row("[1.5, -0.5]"), "model, transitions[1][1][1]: the probability -1/2 is negative");
   EXPECT_REFUSED(with_row("[1]"), "transitions[1][1]: expected 2 entries, one per state, but found 1");
-  EXPECT_REFUSED(with_row("[NaN, 1]"), "line 3, column 58: bare NaN");
-  EXPECT_REFUSED(with_row("[-Infinity, 1]"), "\"-inf\"");
+  EXPECT_REFUSED(with_row("[NaN, 1]"), R"(transitions[1][1][0]: "NaN" is not a number)");
+  EXPECT_REFUSED(with_row("[-Infinity, 1]"), "is not a number");
   EXPECT_REFUSED(with_row("[1e999999999, 1]"), "past the limit");
   EXPECT_REFUSED(with_row("[1e-999999999, 1]"), "past the limit");
   EXPECT_REFUSED(with_row("[null, 1]"), "expected a number, but found null");
@@ -122,7 +124,7 @@ TEST(ModelFile, AppliesTheOptions) {
   EXPECT_THAT(model(with("\"1\"", "-1"), {.rescale_rewards = true}).rewards, ElementsAre(q("4/5"), 1, 0, q("4/5")));
   EXPECT_REFUSED(require_unit_rewards(model(with("\"1\"", "-1"))),
                  "reward -1 at step 0, state 1, action 0 is outside [0, 1]");
-  EXPECT_REFUSED(model(clean, {.initial = 2}), "--initial 2");
+  EXPECT_REFUSED(model(clean, {.initial = 2}), "`initial` 2");
   EXPECT_REFUSED(model(clean, {.horizon = 1, .discount = 0}), "not both");
   EXPECT_REFUSED(model(lottery, {.horizon = 3}), "its horizon can only be 2");
   EXPECT_REFUSED(model(boost::replace_first_copy(lottery, "\"horizon\": 2", "\"horizon\": 3")), "one per step");
@@ -137,13 +139,43 @@ TEST(Gymnasium, AveragesRewardsMergesStatesAndObeysTheFlag) {
   const std::string table =
       R"({"0": {"0": [[0.33333333333333337, 0, 0, false], [0.3333333333333333, 0, 3, false], [0.33333333333333337, 1, 0, false]]},
                                 "1": {"0": [[1.0, 0, -1, true]]}})";
-  const LoadedMdp loaded = parse_mdp(table, "table", {.horizon = 3});
+  const LoadedMdp loaded = parse_mdp(table, "table", {.horizon = 3, .initial = Starts()});
   const EpisodicMdp mdp = episodic(loaded.mdp);
   EXPECT_THAT(mdp.rewards, ElementsAre(1, -1, 0));
   EXPECT_EQ(mdp.transitions, (std::vector<Law<Rational>>{{{0, q("2/3")}, {1, q("1/3")}}, {{2, 1}}, {{2, 1}}}));
   EXPECT_EQ(mdp.initial, uniform_law(2));
-  EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("uniform"), HasSubstr("added state 2")));
+  EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("added state 2")));
   EXPECT_REFUSED(model(table), "give --horizon H or --discount G");
+}
+
+TEST(Gymnasium, NeverGuessesAStartLaw) {
+  const std::string table =
+      R"({"0": {"0": [[1, 1, 0, false]]}, "1": {"0": [[1, 2, 0, false]]}, "2": {"0": [[1, 0, 1, true]]}})";
+  EXPECT_REFUSED(model(table, {.horizon = 1}), "initial_state_distrib");
+  const EpisodicMdp lawless = model(table, {.horizon = 2, .needs_start_law = false});
+  EXPECT_THAT(solve(lawless).v, ElementsAre(0, 1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0));
+  EXPECT_REFUSED(to_json(lawless), "no start law");
+  EXPECT_REFUSED(optimal_support(lawless, solve(lawless)), "no start law");
+  EXPECT_EQ(model(table, {.horizon = 1, .initial = Starts({2, 0})}).initial,
+            (Law<Rational>{{0, q("1/2")}, {2, q("1/2")}}));
+  EXPECT_REFUSED(model(table, {.horizon = 1, .initial = Starts({2, 2})}), "twice");
+  EXPECT_REFUSED(model(table, {.horizon = 1, .initial = 3}), "states 0 to 2");
+  const std::string whole = R"({"horizon": 1, "initial_state_distrib": [0.0, 0.25, 0.75], "P": )" + table + "}";
+  EXPECT_EQ(solve(model(whole)).value, q("3/4"));
+  EXPECT_EQ(solve(model(whole, {.initial = 2})).value, 1);
+  EXPECT_REFUSED(model(R"({"P": {}})"), "no state");
+}
+
+TEST(ModelFile, ReadsTheSameWhereTheDecimalPointIsAComma) {
+  const std::string folder = ::testing::TempDir() + "fedq-locale-" + std::to_string(getpid());
+  ASSERT_EQ(std::system(("mkdir -p " + folder + " && localedef -i de_DE -f ISO-8859-1 " + folder + "/comma").c_str()),
+            0);
+  setenv("LOCPATH", folder.c_str(), 1);
+  ASSERT_NE(std::setlocale(LC_NUMERIC, "comma"), nullptr);
+  const std::string read = refusal([] { EXPECT_EQ(reward("0.25"), q("1/4")); });
+  std::setlocale(LC_NUMERIC, "C");
+  std::filesystem::remove_all(folder);
+  EXPECT_EQ(read, "accepted");
 }
 
 TEST(Gymnasium, OrdersStatesByNumberWhenKeysAreSortedAsText) {

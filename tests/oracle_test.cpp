@@ -1,3 +1,4 @@
+#include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
 #include <fstream>
 
@@ -255,6 +256,87 @@ TEST(Oracle, NeverPassesWhatItCouldNotCheck) {
   EXPECT_EQ(verify(no_counts).rules.at(Rule::sampling), Status::unchecked);
 }
 
+TEST(Oracle, CallsATraceIncompleteIfMostOfItsUpdatesWereNotJudged) {
+  const auto with_q_until = [](int last) {
+    Lines lines = Outsider{.rounds = 50, .logs_v = false}.trace();
+    for (Json& line : std::span(lines).subspan(last + 1)) line.erase("q");
+    return verify(lines);
+  };
+  EXPECT_THAT(with_q_until(1).reason, HasSubstr("were not judged"));
+  EXPECT_THAT(with_q_until(40), Conforms());
+  EXPECT_GT(with_q_until(40).unjudged_updates, 0);
+
+  Lines one_lost = RobustOutsider{}.trace();
+  one_lost.back().erase("counts");
+  for (Json& table : one_lost.back()["messages"]) table[0][0] = "nan";
+  one_lost.back()["q"][0][0] = 12345;
+  EXPECT_EQ(verify(one_lost).verdict, oracle::Verdict::incomplete);
+  one_lost.back()["q"][0][0] = "nan";
+  EXPECT_THAT(verify(one_lost), Diverges(Rule::update, 8));
+
+  Lines idle = Outsider{.rounds = 1}.trace();
+  idle[1].update({{"episodes", Json::parse("[[], [], []]")},
+                  {"q", Json::parse("[[[2, 2], [2, 2]], [[2, 2], [2, 2]]]")},
+                  {"v", nullptr}});
+  EXPECT_EQ(verify(idle).reason, "no update was made");
+}
+
+TEST(Oracle, AddsUpErrorsThatAreEachWithinTheTolerance) {
+  const auto ucb = [](int bonus_until) {
+    oracle::EpisodicVerifier verifier({.algorithm = "ucb-hoeffding",
+                                       .c = 1,
+                                       .iota = 1,
+                                       .mdp = model(R"({"horizon": 1, "rewards": [[0.5]], "transitions": [[[1]]]})")},
+                                      q("1e-4"));
+    double value = 1;
+    for (int t = 1; t <= 3000; ++t) {
+      value += 2 / (1.0 + t) * (0.5 + (t <= bonus_until ? 1 / std::sqrt(t) : 0) - value);
+      verifier.add({.policy = {0}, .counts = {{{0, 1, 1}}}, .q = {Real::around(value, 0)}});
+    }
+    return verifier.result();
+  };
+  EXPECT_THAT(ucb(3000), Conforms());
+  EXPECT_LT(ucb(3000).drift, 1e-12);
+  const oracle::Verification lost = ucb(1000);
+  EXPECT_THAT(lost.divergences.at(0).hint, AllOf(HasSubstr("add up"), HasSubstr("float32 stalls")));
+  EXPECT_NEAR(lost.drift, 1 / std::sqrt(2520), 1e-5);  // where 4 / (3 sqrt t) less the fading bonus peaks
+
+  oracle::RobustVerifier frozen({.alpha = q("1e-5"), .buckets = {{0}}, .mdp = discounted_model("random:S=1,A=1", 0)},
+                                q("1e-4"));
+  for (int epoch = 0; epoch < 2000; ++epoch)
+    frozen.add({.messages = {{{1}}}, .q = {0}, .counts = {std::nullopt}}, {{0}});
+  EXPECT_THAT(frozen.result(), Diverges(Rule::update, 1006));  // where 1 - (1 - alpha)^k passes 1/100
+}
+
+TEST(Oracle, TakesANumberThatIsNotFiniteForADivergenceAtItsCell) {
+  Lines lines = Outsider{.rounds = 5}.trace();
+  for (const auto& [table, rule] : {std::pair{"/q/1/0/1", Rule::update}, {"/v/1/0", Rule::value}}) {
+    Lines marked = lines;
+    marked[3][Json::json_pointer(table)] = "here";
+    for (const std::string spelling :
+         {"NaN", "nan", "NA", "null", "Infinity", "-Infinity", "inf", "-Inf", R"("NaN")", R"("NA")", R"("-inf")"}) {
+      const oracle::Verification result =
+          verify_text(boost::replace_first_copy(text_of(marked), R"("here")", spelling));
+      ASSERT_EQ(result.divergences.size(), 1) << spelling;
+      const oracle::Divergence& d = result.divergences[0];
+      EXPECT_EQ(std::tuple(d.rule, d.round, d.step, d.state), std::tuple(rule, 3, 1, 0));
+      EXPECT_EQ(std::isinf(d.found), spelling.find("nf") != std::string::npos);
+      EXPECT_EQ(d.found < 0, spelling.find('-') != std::string::npos);
+    }
+  }
+}
+
+TEST(Oracle, RefusesAHeaderThatNoLearnerCanHave) {
+  const EpisodicMdp mdp = model(lottery);
+  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "fedq-hoeffding", .agents = 0, .mdp = mdp}), "agents");
+  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "ucb-hoeffding", .agents = 2, .mdp = mdp}), "one agent");
+  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "ucb-hoeffding", .iota = -1, .mdp = mdp}), "iota");
+  const DiscountedMdp forest = discounted_model("forest", 0);
+  EXPECT_REFUSED(oracle::RobustVerifier({.agents = -1, .mdp = forest}), "agents");
+  EXPECT_REFUSED(oracle::RobustVerifier({.alpha = -1, .mdp = forest}), "alpha");
+  EXPECT_REFUSED(oracle::RobustVerifier({.q0 = {1}, .mdp = forest}), "q0");
+}
+
 TEST(Oracle, JudgesTheOddCorners) {
   const auto changed = [](Outsider how, auto change) {
     how.rounds = 80;
@@ -285,7 +367,7 @@ TEST(Oracle, JudgesTheOddCorners) {
   Lines lost = RobustOutsider{.byzantine = 2, .attack = 1}.trace();  // two of three buckets may take any value
   for (Json& line : std::span(lost).subspan(1))
     line["messages"][0] = line["messages"][1] = Json::parse(R"([["nan", "nan"], ["inf", "inf"], ["-inf", "-inf"]])");
-  EXPECT_THAT(verify(lost), Conforms());
+  EXPECT_THAT(verify(lost).reason, HasSubstr("any Q would do"));
 }
 
 TEST(Oracle, JudgesRoundsThatAProgramHandsOver) {

@@ -48,7 +48,8 @@ TEST(Junit, SkipsWhatIsOpenAndFailsWheneverTheStatusDoes) {
   using enum claims::Verdict;
   EXPECT_THAT(reports::to_junit(report_with({holds, refuted, vacuous, undecided}), claims::Standard::unbroken),
               AllOf(HasSubstr(R"(tests="4" failures="1" errors="0" skipped="2")"), Not(HasSubstr("<script"))));
-  EXPECT_THAT(reports::to_junit(report_with({vacuous}), claims::Standard::unbroken), HasSubstr(R"(failures="0")"));
+  EXPECT_THAT(reports::to_junit(report_with({holds, vacuous}), claims::Standard::unbroken),
+              HasSubstr(R"(failures="0")"));
   EXPECT_THAT(reports::to_junit(report_with({vacuous}), claims::Standard::strict),
               HasSubstr(R"(failures="1" errors="0" skipped="1")"));
   EXPECT_THAT(reports::to_junit(

@@ -97,7 +97,7 @@ TEST(Model, IsValidatedWhenBuiltByHand) {
     return refusal([&] { solve(mdp); });
   };
   EXPECT_THAT(broken([](auto& m) { m.rewards.pop_back(); }), HasSubstr("7 entries"));
-  EXPECT_THAT(broken([](auto& m) { m.initial.clear(); }), HasSubstr("start law"));
+  EXPECT_THAT(broken([](auto& m) { m.initial.front().probability /= 2; }), HasSubstr("start law"));
   EXPECT_THAT(broken([](auto& m) { m.transitions[1][1].state = 2; }), HasSubstr("state 0, action 1"));
   EXPECT_THAT(broken([](auto& m) { m.transitions[1][1].state = 0; }), HasSubstr("increasing"));
   EXPECT_THAT(broken([](auto& m) { m.transitions[0] = {{0, 0}, {1, 1}}; }), HasSubstr("positive"));

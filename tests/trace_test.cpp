@@ -107,7 +107,7 @@ TEST(Trace, IsRefusedWithTheLineThePathAndTheCause) {
            {"/0/rounds", 2, "promises 2 rounds, but more"},
            {"/0/mdp/rewards/0/0/0", 2, "line 1, mdp: the reward 2"},
            {"/0/mdp/horizon", gone, "needs \"horizon\" or"},
-           {"/0/mdp/0", 1, "fedq export"},
+           {"/0/mdp/0", 1, "initial_state_distrib"},
            {"/0/mdp", Json::parse(to_json(discounted_model("forest", 0))), "needs a model with \"horizon\""},
            {"/1/policy/0/0", 2, "line 2, policy[0][0]: 2 is outside the range 0 to 1"},
            {"/1/policy/0/0", 0.5, "not a whole number"},
@@ -116,7 +116,7 @@ TEST(Trace, IsRefusedWithTheLineThePathAndTheCause) {
            {"/1/episodes/0", gone, "expected 3 entries, one per agent"},
            {"/1/episodes/0/0", {0}, "episodes[0][0]: expected 2 entries"},
            {"/1/q/1/1", {0}, "q[1][1]: expected 2 entries, one per action"},
-           {"/1/q/0/0/0", "nan", "is not a number"}}) {
+           {"/1/q/0/0/0", "none", "is not a number"}}) {
     EXPECT_THAT(refusal_of(lines, pointer, value), HasSubstr(message));
   }
   const std::string text = text_of(lines);
@@ -148,12 +148,13 @@ TEST(Trace, OfRobustFedQIsRefusedLikewise) {
            {"/1/q", gone, "\"q\" is missing"},
            {"/1/counts/3/0/0", {0, 0, 0}, "no sample"},
            {"/1/counts/3/1/0", {0, 0, 0}, "no sample"},
-           {"/1/messages/0/0/0", "NaN", "is not a number"},
+           {"/1/messages/0/0/0", "none", "is not a number"},
            {"/0/q0", 0, "accepted"}}) {
     EXPECT_THAT(refusal_of(lines, pointer, value), HasSubstr(message));
   }
-  EXPECT_REFUSED(verify_text(boost::replace_first_copy(text_of(lines), "-10000.0", "NaN")),
-                 R"(may be "nan", "inf" or "-inf")");
+  Lines commented = lines;
+  commented[1]["comment"] = R"(a \" NaN " in a string)";
+  EXPECT_THAT(verify_text(boost::replace_first_copy(text_of(commented), "-10000.0", "NaN")), Conforms());
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace claims {
 
 bool is_tuned(const Facts& facts) {
   const Real least_c = proved_c(facts.shape.horizon, facts.parameters.algorithm);
-  return facts.paper_bonus && !facts.parameters.variant.trigger && certainly(facts.c >= least_c) &&
+  return facts.paper_bonus && facts.paper_rate && !facts.parameters.variant.trigger && certainly(facts.c >= least_c) &&
          certainly(facts.iota >= facts.paper_iota);
 }
 

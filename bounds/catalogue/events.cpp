@@ -1,6 +1,7 @@
 #include "events.hpp"
 
 #include "constants.hpp"
+#include "reach.hpp"
 #include "weights.hpp"
 
 namespace fedq::claims {
@@ -17,10 +18,11 @@ void noise_is_small(const Path& path, Judge& judge) { bound_noise(path, path.sha
 
 void bound_noise(const Path& path, const Real& scale, Judge& judge) {
   const auto& noise = path.shared<Unrolled>().noise;
+  const auto& ranges = path.shared<NoiseRange>();
   for (const Block& block : path.blocks) {
     if (block.step + 1 == path.facts->shape.horizon) continue;  // V is 0 after the last step
     judge.at(block).at_most(abs(noise[path.index_of(block)]), scale / sqrt(path.facts->lift(block.after())),
-                            path.facts->H - 1);
+                            ranges[block.triple]);
   }
 }
 

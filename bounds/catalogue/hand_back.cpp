@@ -1,6 +1,7 @@
 #include "constants.hpp"
 #include "events.hpp"
 #include "hypotheses.hpp"
+#include "reach.hpp"
 #include "weights.hpp"
 
 // The proof of Lemma F.3 hands the weight of each visit with N >= i0 back to the earlier visits of its triple, in
@@ -103,14 +104,14 @@ Claim total_weight_does_not_grow() {
       judge.at({.step = step}).at_most(path.shared<FromAllVisits>()[step].total, path.episodes());
     }
   };
-  return sure_claim("eq-31", "Equation (31)", "Handing weights back does not raise their sum.", {paper_trigger, exact},
-                    check);
+  return sure_claim("eq-31", "Equation (31)", "Handing weights back does not raise their sum.",
+                    {paper_trigger, paper_rate, exact}, check);
 }
 
 Claim largest_weight_grows_little() {
   const auto check = [](const Path& path, Judge& judge) { bound_largest_weight(path, exp(3 / path.facts->H), judge); };
   return sure_claim("eq-32", "Equation (32)", "Handing weights back raises the largest by a factor of at most e^(3/H).",
-                    {paper_trigger}, check);
+                    {paper_trigger, paper_rate}, check);
 }
 
 Claim one_visit_gets_little() {
@@ -121,7 +122,7 @@ Claim one_visit_gets_little() {
   return sure_claim("eq-34", "Equation (34)",
                     "For each visit i, sum_k n^k eta-tilde_i^{N^k} over later rounds with N^k >= i0 is at most "
                     "e^(1/H) (1 + 1/H); the paper has e^(3/H).",
-                    {paper_trigger}, check);
+                    {paper_trigger, paper_rate}, check);
 }
 
 Claim repeated_handing_back() {
@@ -131,6 +132,7 @@ Claim repeated_handing_back() {
     const int horizon = f.shape.horizon;
     StepWeights weights(path);
     // Each start costs a pass over the path, so a long horizon has only some of its steps tried.
+    if (horizon >= 16) judge.only("from at most 16 of the steps");
     for (int first = 0; first < horizon; first += 1 + horizon / 16) {
       weights.start(first, every_visit);
       for (int depth = 1; depth < horizon && first + depth <= horizon; ++depth) {
@@ -142,7 +144,7 @@ Claim repeated_handing_back() {
   };
   return sure_claim("eq-40", "Equation (40)",
                     "Weights that total at most 1, handed back d < H times, total at most e^(3d/H) < 27 on any visit.",
-                    {paper_trigger}, check);
+                    {paper_trigger, paper_rate}, check);
 }
 
 /// Lemma F.3 with the constants of X3, for weight 1 on the `chosen` visits of one step.
@@ -154,10 +156,12 @@ void judge_weighted_error(const Path& path, int step, std::predicate<const Block
   Real error;
   Real count;
   Real burn_in;
+  Real unlearnt;  // the error of a Q that stays at H
   for (const Block* block : weights.blocks()) {
     if (!chosen(*block)) continue;
     error += f.lift(block->visits) * enclosed(path, path.error(*block));
     count += block->visits;
+    unlearnt += f.lift(block->visits) * enclosed(path, f.H - f.lift(f.q_star[block->triple]));
   }
   if (certainly(count <= 0)) return;
   for (int later = step; later < f.shape.horizon; ++later) {
@@ -170,7 +174,7 @@ void judge_weighted_error(const Path& path, int step, std::predicate<const Block
   }
   const Real size = sqrt(f.lift(f.S * f.A * count));
   judge.at({.step = step})
-      .at_most(error, sqrt(Real(8)) * (exp(Real(1)) - 1) * (f.H - step) * constants.lambda * size + burn_in);
+      .at_most(error, sqrt(Real(8)) * (exp(Real(1)) - 1) * (f.H - step) * constants.lambda * size + burn_in, unlearnt);
   judge.constant(error / (f.H * constants.root * size + burn_in));
 }
 
@@ -183,7 +187,8 @@ Claim weighted_errors() {
   return {"lemma-f.3", "Lemma F.3",
           "sum w (Q - Q*) at step h is at most 2 sqrt(2) (e - 1) (H - h + 1) Lambda sqrt(S A |w|_inf |w|_1), plus the "
           "handed-back weights times Y.",
-          Kind::big_o, OnPaths{.hypotheses = {paper_bonus, paper_trigger, every_table}, .given = g1, .check = check}};
+          Kind::big_o,
+          OnPaths{.hypotheses = {paper_bonus, paper_trigger, every_table, paper_rate}, .given = g1, .check = check}};
 }
 
 }  // namespace

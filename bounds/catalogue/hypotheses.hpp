@@ -17,6 +17,8 @@ inline constexpr Needs not_bernstein{"Hoeffding's bonus or a variant",
                                      [](const Facts& f) { return !bernstein.is_met(f); }};
 inline constexpr Needs paper_bonus{"one of the paper's bonuses", [](const Facts& f) { return f.paper_bonus; }};
 inline constexpr Needs paper_trigger{"the trigger (4)", [](const Facts& f) { return f.paper_trigger; }};
+inline constexpr Needs paper_rate{"the paper's learning rate, which a trace shows by following the paper's update",
+                                  [](const Facts& f) { return f.paper_rate; }};
 inline constexpr Needs simulated{"a simulated run (`fedq verify` judges the updates of a trace)",
                                  [](const Facts& f) { return f.simulated; }};
 inline constexpr Needs exact{"a run in rationals", [](const Facts& f) { return f.precision == Precision::exact; }};
@@ -39,7 +41,7 @@ inline Claim sure_claim(std::string id, std::string source, std::string statemen
 
 /// What the explicit regret bound X3, and so every bound in C_min, rests on.
 inline std::vector<Needs> regret_setting(std::initializer_list<Needs> more = {}) {
-  std::vector<Needs> all{paper_bonus, paper_trigger, every_table, synchronised, has_gap, tuned};
+  std::vector<Needs> all{paper_bonus, paper_trigger, every_table, paper_rate, synchronised, has_gap, tuned};
   all.insert(all.end(), more);
   return all;
 }

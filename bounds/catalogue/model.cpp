@@ -124,22 +124,28 @@ Claim leaving_the_policy_takes_a_mistake() {
 
 Claim occupancies_part_slowly() {
   const auto check = [](const Facts& f, Judge& judge) {
-    Policy other = f.solution.policy;
-    for (const Policy& policy : some_policies(f.shape)) {
-      const auto reach = occupancy<Rational>(f.mdp, policy);
-      const auto other_reach = occupancy<Rational>(f.mdp, other);
+    std::vector<Policy> policies = some_policies(f.shape);
+    policies.insert(policies.begin(), f.solution.policy);
+    std::vector<std::tuple<int, Rational, Rational>> comparisons;
+    std::vector<Rational> furthest(f.shape.horizon);  // that two of these policies came apart
+    auto other_reach = occupancy<Rational>(f.mdp, policies.front());
+    for (std::size_t i = 1; i < policies.size(); ++i) {
+      auto reach = occupancy<Rational>(f.mdp, policies[i]);
       Rational disagreement;
       for (int step = 0; step < f.shape.horizon; ++step) {
         Rational distance;
         const Rational bound = 2 * disagreement;
         for (int cell = f.shape.cell(step, 0); cell < f.shape.cell(step + 1, 0); ++cell) {
           distance += abs(reach[cell] - other_reach[cell]);
-          if (policy[cell] != other[cell]) disagreement += reach[cell];
+          if (policies[i][cell] != policies[i - 1][cell]) disagreement += reach[cell];
         }
-        if (step > 0) judge.at({.step = step}).at_most(distance, bound, 2);
+        furthest[step] = greater(furthest[step], distance);
+        comparisons.emplace_back(step, distance, bound);
       }
-      other = policy;
+      other_reach = std::move(reach);
     }
+    for (const auto& [step, distance, bound] : comparisons)
+      judge.at({.step = step}).at_most(distance, bound, furthest[step]);
   };
   return {"eq-58", "Equation (58)",
           "The L1 distance of two policies' state laws at a step is at most twice the summed chance that they "

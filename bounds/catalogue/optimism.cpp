@@ -30,7 +30,7 @@ Claim hoeffding_errs_little() {
       "lemma-f.1-upper", "Lemma F.1",
       "Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + 2 beta_t: the lemma's constant is twice the algorithm's c.",
       Kind::probable,
-      OnPaths{.hypotheses = {hoeffding, paper_trigger, every_table, synchronised, tuned},
+      OnPaths{.hypotheses = {hoeffding, paper_trigger, every_table, paper_rate, synchronised, tuned},
               .given = g1,
               .deltas = 1,
               .check = bound_error_by_twice_the_bonus}};
@@ -42,17 +42,19 @@ Claim hoeffding_with_its_own_constant() {
     const auto& noise = path.shared<Unrolled>().noise;
     bound_error(path, 1, [&](const Block& block) { return certainly(abs(noise[path.index_of(block)]) > 0); }, judge);
   };
-  return refutable(
-      {"lemma-f.1-upper-unguarded", "Lemma F.1", "lemma-f.1-upper with the algorithm's own c as the lemma's constant.",
-       Kind::probable,
-       OnPaths{
-           .hypotheses = {hoeffding, paper_trigger, every_table, synchronised, tuned}, .deltas = 1, .check = check}});
+  return refutable({"lemma-f.1-upper-unguarded", "Lemma F.1",
+                    "lemma-f.1-upper with the algorithm's own c as the lemma's constant.", Kind::probable,
+                    OnPaths{.hypotheses = {hoeffding, paper_trigger, every_table, paper_rate, synchronised, tuned},
+                            .deltas = 1,
+                            .check = check}});
 }
 
 Claim bernstein_bounds() {
   const auto check = [](const Path& path, Judge& judge) {
     is_optimistic(path, judge);
-    if (path.facts->every_table && path.facts->paper_trigger) bound_error_by_twice_the_bonus(path, judge);
+    const Facts& f = *path.facts;
+    if (!f.every_table || !f.paper_trigger || !f.paper_rate) return judge.only("its lower bound");
+    bound_error_by_twice_the_bonus(path, judge);
   };
   return {"lemma-f.2", "Lemma F.2", "For Bernstein, 0 <= Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + beta^B_t.",
           Kind::probable,
@@ -67,7 +69,8 @@ Claim noise_bound() {
   };
   return {"x1-optimism", "X1",
           "|Z_t| <= c*(H) sqrt(H^3 iota / t) at every triple and block end, so any c >= c*(H) gives optimism.",
-          Kind::probable, OnPaths{.hypotheses = {paper_trigger, synchronised}, .deltas = 1, .check = check}};
+          Kind::probable,
+          OnPaths{.hypotheses = {paper_trigger, paper_rate, synchronised}, .deltas = 1, .check = check}};
 }
 
 Claim event(std::string id, std::string source, std::string statement, void (*check)(const Path&, Judge&)) {

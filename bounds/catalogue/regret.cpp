@@ -2,6 +2,7 @@
 #include "events.hpp"
 #include "fedq/mdp/evaluate.hpp"
 #include "hypotheses.hpp"
+#include "reach.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -73,7 +74,9 @@ Real bad_event_bound(const Facts& f) { return (f.H + 1) * f.t1 / 2; }
 Claim regret_is_the_sum_of_gaps() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    for (const Policy& policy : std::span(path.policies).last(std::min<std::size_t>(4, path.policies.size()))) {
+    const std::size_t tried = std::max<std::size_t>(4, 20'000 / f.shape.cells());
+    if (path.policies.size() > tried) judge.only(fmt::format("for its last {} policies", tried));
+    for (const Policy& policy : std::span(path.policies).last(std::min(tried, path.policies.size()))) {
       const auto reach = occupancy<Rational>(f.mdp, policy);
       Real gaps;
       for (int cell = 0; cell < f.shape.cells(); ++cell)
@@ -115,11 +118,11 @@ Claim on_g1(std::string id, std::string source, std::string statement, int delta
 template <bool summed>
 void bound_large_errors(const Path& path, Judge& judge) {
   const auto& constants = path.shared<Constants>();
-  const Real steps = path.facts->lift(path.steps());
+  const Real most = summed ? path.shared<Reachable>().errors : path.facts->lift(path.steps());
   for_each_epsilon(path, [&](const Real& epsilon, Count count, const Real& sum) {
     const Real bound = (summed ? epsilon : 1) * constants.c_epsilon(epsilon);
     const Real seen = summed ? sum : count;
-    judge.at_most(seen, bound, steps);
+    judge.at_most(seen, bound, most);
     judge.constant(seen * constants.c0 / bound);
   });
 }
@@ -185,7 +188,7 @@ Claim logarithmic_regret() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     const Real& gaps = path.shared<GapSum>().value;
-    judge.at_most(gaps, path.shared<Constants>().clipped_bound(f.min_gap.value()), path.steps());
+    judge.at_most(gaps, path.shared<Constants>().clipped_bound(f.min_gap.value()), path.shared<Reachable>().gaps);
     const Real iota = log(f.S * f.A * path.steps());
     judge.constant(
         gaps / (f.S * f.A * (pow(f.H, 6) * iota / f.min_gap.value() + f.M * (sqrt(pow(f.H, 7) * iota) + pow(f.H, 5)))));
@@ -203,7 +206,7 @@ Claim single_agent_regret() {
     if (!certainly(f.iota >= 1)) return judge.skip("needs iota >= 1");
     const Real first_term = constants.leading / f.min_gap.value();
     judge.require(constants.gap_free <= 2 * first_term, "the first term absorbs the others");
-    judge.at_most(path.shared<GapSum>().value, 3 * constants.c0 * first_term, path.steps());
+    judge.at_most(path.shared<GapSum>().value, 3 * constants.c0 * first_term, path.shared<Reachable>().gaps);
     judge.constant(path.shared<GapSum>().value / first_term);
   };
   Claim claim =
@@ -218,13 +221,13 @@ Claim explicit_regret() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     const auto& constants = path.shared<Constants>();
-    const Real steps = f.lift(path.steps());
+    const auto& most = path.shared<Reachable>();
     for_each_epsilon(path, [&](const Real& epsilon, Count, const Real& sum) {
-      judge.at_most(sum, constants.clipped_bound(epsilon), steps);
+      judge.at_most(sum, constants.clipped_bound(epsilon), most.errors);
     });
     const Real bound = constants.clipped_bound(f.min_gap.value()) + f.delta * bad_event_bound(f);
-    if (path.is_complete && certainly(bound < f.t1) && f.simulated)
-      judge.mean_at_most(path.shared<Regret>().value, bound, f.t1);
+    const Real worst_regret = most.gaps * (f.parameters.t0 / f.shape.horizon) / path.episodes();
+    if (f.simulated && certainly(bound < worst_regret)) judge.mean_at_most(path.shared<Regret>().value, bound, f.t1);
   };
   Claim claim = on_g1("x3-regret", "X3",
                       "On G1 the errors Q - Q* >= epsilon sum to at most F(epsilon), for all epsilon; and E Regret <= "

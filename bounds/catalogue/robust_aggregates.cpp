@@ -6,9 +6,10 @@ namespace fedq::claims {
 namespace {
 
 /// Calls `take(agent, pair, samples, message)` for each honest message of an exact epoch, at its first 64 pairs.
-void for_each_message(const RobustEpoch& epoch,
+void for_each_message(const RobustEpoch& epoch, Judge& judge,
                       std::invocable<int, int, std::span<const Move>, const Rational&> auto take) {
   const auto& detail = epoch.detail.value();
+  if (detail.messages.size() > 64) judge.only("for the messages of the first 64 pairs");
   for (int agent = 0; agent < std::ssize(detail.counts); ++agent) {
     const auto& counts = detail.counts[agent];
     for (int pair = 0; counts && pair < std::min<Count>(64, std::ssize(detail.messages)); ++pair) {
@@ -26,7 +27,7 @@ Claim contraction() {
     for (const RobustEpoch& epoch : path.epochs) {
       const Real bound = f.gamma * sup_distance(epoch.q_before, f.q_star);
       judge.at(epoch).at_most(sup_distance(bellman(f, epoch.q_before), f.q_star), bound);
-      for_each_message(epoch, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
+      for_each_message(epoch, judge, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
         judge.at_most(abs(message - robust::local_message(f.model.reward(pair), f.gamma, samples, best_values)), bound);
       });
     }
@@ -58,12 +59,13 @@ std::pair<Real, Real> message_moments(const RobustFacts& f, int pair, int length
 Claim honest_messages() {
   const auto check = [](const RobustPath& path, Judge& judge) {
     const RobustFacts& f = *path.facts;
-    for (const RobustEpoch& epoch : std::span(path.epochs).first(std::min<Count>(4, path.length()))) {
+    for (const RobustEpoch& epoch : path.epochs) {
       const std::vector<Real> values = robust::greedy_values(f.mdp.shape, epoch.q_before);
-      for_each_message(epoch, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
+      for_each_message(epoch, judge, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
         judge.at(f.place_of_pair(pair, epoch.round))
             .equal(message, robust::local_message(f.model.reward(pair), f.gamma, samples, values));
       });
+      if (epoch.round > 4) continue;
       std::vector<Real> squares = values;
       for (Real& value : squares) value *= value;
       for (int pair = 0; pair < std::min(16, f.mdp.shape.pairs()); ++pair) {
@@ -78,10 +80,10 @@ Claim honest_messages() {
       }
     }
   };
-  return robust_claim(
-      "rfq-message",
-      "An honest message has mean T* Q_k and variance gamma^2 Var_P(max_a Q_k) / H; enumerated for H up to 3.",
-      Kind::identity, OnRobustPaths{.hypotheses = {in_rationals}, .check = check});
+  return robust_claim("rfq-message",
+                      "An honest message has mean T* Q_k and variance gamma^2 Var_P(max_a Q_k) / H; enumerated for H "
+                      "up to 3, at 16 pairs of the first 4 epochs.",
+                      Kind::identity, OnRobustPaths{.hypotheses = {in_rationals}, .check = check});
 }
 
 Claim median_stays_in_range() {
@@ -125,8 +127,13 @@ Claim median_concentrates() {
       const std::vector<Real> values = robust::greedy_values(f.mdp.shape, epoch.q_before);
       Real span;
       for (const Real& high : values) span = greater(span, sup_distance(values, std::vector(values.size(), high)));
+      Real furthest;  // that one sample's value can be from its mean
+      for (int pair = 0; pair < pairs; ++pair) {
+        const Real mean = expectation(f.model.next(pair), values);
+        for (const auto& outcome : f.model.next(pair)) furthest = greater(furthest, abs(values[outcome.state] - mean));
+      }
       if (certainly(span > 0))
-        judge.at(epoch).at_most(errors.xi[epoch.round - 1], f.gamma * span * radius, f.gamma * span);
+        judge.at(epoch).at_most(errors.xi[epoch.round - 1], f.gamma * span * radius, f.gamma * furthest);
     }
     const Real order = f.value_bound * (sqrt(f.parameters.byzantine / f.M) + sqrt(log(1 / each) / f.M)) /
                        sqrt(Real(f.parameters.epoch_length));

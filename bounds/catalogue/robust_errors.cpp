@@ -69,11 +69,21 @@ Truth aggregates_are_close(const RobustPath& path) {
   return path.shared<Errors>().most_xi <= 2 * f.gamma * f.value_bound * radius;
 }
 
+/// The furthest from Q* that a table can be which stays between Q_0 and the least and greatest values.
+Real worst_error(const RobustFacts& f) {
+  const auto [least_reward, most_reward] = std::ranges::minmax(f.mdp.rewards);
+  const auto [least_start, most_start] = std::ranges::minmax(f.parameters.q0);
+  const auto [least, most] = std::ranges::minmax(f.solution.q);
+  const Rational horizon = 1 / (1 - f.mdp.discount);
+  return greater<Rational>(most - lesser<Rational>(least_start, least_reward * horizon),
+                           greater<Rational>(most_start, most_reward * horizon) - least);
+}
+
 /// e_K <= `bound`. `order` is the expression inside the O.
 void judge_last_error(const RobustPath& path, const Real& bound, const Real& order, Judge& judge) {
   if (!path.is_complete) return judge.skip("the run was cut short");
   const Real& last = path.shared<Errors>().e.back();
-  judge.at_most(last, bound, 2 * path.facts->value_bound);
+  judge.at_most(last, bound, worst_error(*path.facts));
   if (certainly(order > 0)) judge.constant(last / order);
 }
 

@@ -53,7 +53,7 @@ Claim samples_are_used() {
   };
   return robust_claim("rfq-epochs",
                       "Each agent draws H = floor(T / K) samples per pair and epoch, so K H <= T < K (H + 1).",
-                      Kind::sure, OnRobustPaths{.hypotheses = {made_here}, .once_per_case = true, .check = check});
+                      Kind::sure, OnRobustPaths{.hypotheses = {made_here}, .check = check});
 }
 
 Claim few_exchanges() {

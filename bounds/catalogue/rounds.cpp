@@ -3,6 +3,7 @@
 #include "constants.hpp"
 #include "events.hpp"
 #include "hypotheses.hpp"
+#include "reach.hpp"
 #include "triggers.hpp"
 
 namespace fedq::claims {
@@ -24,7 +25,10 @@ std::vector<const Block*> triggers_of_type(const Path& path, int wanted, Judge& 
 Count bound_each_triple(const Path& path, int type, const Real& bound, Judge& judge) {
   std::map<int, Count> counts;
   for (const Block* block : triggers_of_type(path, type, judge)) ++counts[block->triple];
-  for (const auto& [triple, count] : counts) judge.at(path.facts->place_of_triple(triple)).at_most(count, bound);
+  const auto& k = path.shared<Constants>();
+  const Real most =
+      lesser(path.shared<Reachable>().rounds, (type == 1 ? k.i1 : k.i2) + 1);  // each trigger adds a visit
+  for (const auto& [triple, count] : counts) judge.at(path.facts->place_of_triple(triple)).at_most(count, bound, most);
   return std::ssize(counts);
 }
 
@@ -55,6 +59,9 @@ Claim late(std::string id, std::string source, std::string statement, void (*che
 
 Claim late_triggers_are_optimal() {
   const auto check = [](const Path& path, Judge& judge) {
+    const auto& k = path.shared<Constants>();
+    if (!certainly(k.i1 + k.i2 < path.shared<Reachable>().mistakes))
+      return judge.skip("no learner could play non-optimal actions i1 + i2 times");
     for (const Block* block : triggers_of_type(path, 4, judge))
       judge.at(*block).equal(path.facts->gap[block->triple], 0);
   };
@@ -122,7 +129,7 @@ Claim fourth_type() {
     Count last = 0;
     for (const Block* block : triggers_of_type(path, 4, judge))
       rounds += std::exchange(last, block->round) == block->round ? 0 : 1;
-    if (rounds > 0) judge.at_most(rounds, path.shared<TypeBounds>().fourth);
+    if (rounds > 0) judge.at_most(rounds, path.shared<TypeBounds>().fourth, path.shared<Reachable>().rounds);
   };
   return late("type-4", "Equation (79)",
               "At most ln+(T-hat / (H (i1 + i2))) / ln(1 + 1/(6 L)) rounds have a trigger with N > i1 + i2.", check);
@@ -143,7 +150,7 @@ Real order_of_rounds(const Path& path) {
 Claim rounds_by_type() {
   const auto check = [](const Path& path, Judge& judge) {
     judge.at_most(path.length(), path.shared<TypeBounds>().all,
-                  lesser(most_rounds(*path.facts), path.episodes() / path.facts->M));
+                  lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds));
     judge.constant(path.length() / order_of_rounds(path));
   };
   Claim claim = late("thm-3.3", "Theorem 3.3",
@@ -158,7 +165,7 @@ Claim switches_by_type() {
   const auto check = [](const Path& path, Judge& judge) {
     judge.require(Real(path.switches) < path.length(), "switches <= K - 1");
     judge.at_most(path.switches, path.shared<TypeBounds>().all - 1,
-                  lesser(most_rounds(*path.facts), path.episodes()) - 1);
+                  lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds) - 1);
     judge.constant(path.switches / order_of_rounds(path));
   };
   Claim claim = late(
@@ -175,7 +182,7 @@ Claim worst_case_rounds() {
     const Real burn_in = f.H * f.L * f.M * f.S * f.A;
     const Real later =
         f.shape.triples() * log_plus(path.steps() / (f.M * f.H * f.L * f.M)) / log(1 + Real(1) / f.parameters.i0());
-    judge.at_most(path.length(), burn_in + later, path.episodes() / f.M);
+    judge.at_most(path.length(), burn_in + later, path.shared<Reachable>().rounds);
   };
   return {"zheng-4.2", "Theorem 4.2 of \"Federated Q-Learning: Linear Regret Speedup with Low Communication Cost\"",
           "K <= B + H S A ln+(T / (H L M)) / ln(1 + 1/(2 M L)), with B = H L M S A.", Kind::sure,
@@ -190,8 +197,8 @@ Claim sure_round_bounds() {
       before_last[block.triple] = block.after();
     Count by_triple = 0;
     for (const Count visits : before_last) by_triple += most_triggers(f.parameters, visits);
-    judge.part("by tau").at_most(path.length(), by_triple, path.episodes());
-    judge.part("closed form").at_most(path.length(), most_rounds(f), path.episodes());
+    judge.part("by tau").at_most(path.length(), by_triple, path.shared<Reachable>().rounds);
+    judge.part("closed form").at_most(path.length(), most_rounds(f), path.shared<Reachable>().rounds);
     const Real least = log(1 + path.episodes() / (f.M * f.S * f.L)) / log(1 + 1 / f.L);
     if (certainly(least > 1)) judge.part("lower bound").at_most(least, path.length());
   };

@@ -70,7 +70,11 @@ void case_2(const Path& path, Judge& judge) {
   const Parameters& parameters = path.facts->parameters;
   judge.skip("no triple reached i0");
   for (const Block& block : path.blocks) {
-    if (block.before < parameters.i0() || block.visits > longest_literal_block) continue;
+    if (block.before < parameters.i0()) continue;
+    if (block.visits > longest_literal_block) {
+      judge.only(fmt::format("on blocks of up to {} visits", longest_literal_block));
+      continue;
+    }
     Real sum;
     for (const Visits& visits : path.visits_of(block)) sum += visits.count * visits.next_value;
     const Real added = judge_single_updates(path, block, std::vector(block.visits, sum / block.visits), judge);

@@ -1,6 +1,7 @@
 #include "constants.hpp"
 #include "events.hpp"
 #include "hypotheses.hpp"
+#include "reach.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -21,7 +22,7 @@ void bound_visits(const Path& path, int multiple, bool optimal_only, Judge& judg
     const Real mean = round.total_episodes * f.p_star[cell];
     judge.at(f.place_of_cell(cell, round.round));
     judge.at_most(abs((optimal_only ? seen_optimal : seen) - mean), 5 * sqrt(mean * f.iota) + allowance,
-                  round.total_episodes);
+                  greater(mean, round.total_episodes - mean));
   });
 }
 
@@ -29,7 +30,7 @@ Claim few_non_optimal_actions() {
   const auto check = [](const Path& path, Judge& judge) {
     Count mistakes = 0;
     for (const Block& block : path.blocks) mistakes += path.facts->is_optimal(block.triple) ? 0 : block.visits;
-    judge.at_most(mistakes, path.shared<Constants>().c_min, path.steps());
+    judge.at_most(mistakes, path.shared<Constants>().c_min, path.shared<Reachable>().mistakes);
   };
   return {"lemma-5.1-count", "Lemma 5.1, (9)", "At most C_min visits use a non-optimal action.", Kind::probable,
           OnPaths{.hypotheses = regret_setting(), .given = g1, .deltas = 3, .check = check}};
@@ -54,9 +55,16 @@ Claim expected_visits_follow_p_star() {
     const Facts& f = *path.facts;
     const Real bound = 8 * f.H * path.shared<Constants>().c_min;
     if (certainly(path.episodes() <= bound)) return;
+    std::vector<Real> furthest;  // that any policy's occupancy is from P*
+    for (int cell = 0; cell < f.shape.cells(); ++cell) {
+      const auto most = [&](Count sign) {
+        return most_per_episode(f, [&](int triple) { return Bracket(triple / f.shape.actions == cell ? sign : 0); });
+      };
+      furthest.push_back(greater(most(1) - f.p_star[cell], f.p_star[cell] + most(-1)));
+    }
     for_each_visit_total(path, [&](const Round& round, int cell, const Real& expected, Count, Count) {
       judge.at(f.place_of_cell(cell, round.round))
-          .at_most(abs(expected - round.total_episodes * f.p_star[cell]), bound, round.total_episodes);
+          .at_most(abs(expected - round.total_episodes * f.p_star[cell]), bound, round.total_episodes * furthest[cell]);
     });
   };
   return on_g_mdps("eq-59", "Equation (59)", "The expected visits to a cell are within 8 H C_min of R_k P*.", g1_to_e2,

@@ -166,7 +166,8 @@ Claim burn_in() {
     for (const Real& sum : early_sums(path, f.parameters.i0(), [&](Count) { return f.H; })) total += sum;
     for (const Real& sum : inverse_root_sums(path)) total += root * sum;
     const Real scale = f.M * f.H * f.S * f.A;
-    judge.at_most(total, scale * (5 * pow(f.H, 3) + 2 * root), (f.H + root) * path.steps());
+    judge.at_most(total, scale * (5 * pow(f.H, 3) + 2 * root),
+                  (f.parameters.agents > 1 ? f.H + root : f.H) * path.steps());
     judge.constant(total / (scale * (pow(f.H, 3) + root)));
   };
   Claim claim = sure_claim("eq-42", "Equation (42)",

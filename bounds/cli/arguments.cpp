@@ -1,6 +1,10 @@
 #include "cli/arguments.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 
 #include "fedq/number/text.hpp"
 
@@ -46,11 +50,24 @@ void Arguments::forbid(std::span<const std::string_view> names, std::string_view
   }
 }
 
+std::vector<int> Arguments::small_counts(std::string_view name, int least, int most) const {
+  std::vector<std::string> parts;
+  if (const auto list = text(name)) boost::split(parts, *list, boost::is_any_of(","));
+  std::vector<int> counts(parts.size());
+  std::ranges::transform(parts, counts.begin(), [&](const std::string& part) {
+    return static_cast<int>(for_option(name, [&] { return parse_count(part, least, most); }));
+  });
+  return counts;
+}
+
 LoadedMdp Arguments::model(const std::string& source) const {
-  return load_mdp(source, {.horizon = small_count("--horizon", 1, limits::horizon),
-                           .discount = number("--discount"),
-                           .initial = small_count("--initial", 0, limits::triples),
-                           .rescale_rewards = has("--rescale-rewards")});
+  ModelOptions options{.horizon = small_count("--horizon", 1, limits::horizon),
+                       .discount = number("--discount"),
+                       .rescale_rewards = has("--rescale-rewards"),
+                       .needs_start_law = command != "solve"};
+  if (has("--initial"))
+    options.initial = text("--initial") == "uniform" ? Starts() : Starts(small_counts("--initial", 0, limits::triples));
+  return load_mdp(source, options);
 }
 
 }  // namespace fedq::cli

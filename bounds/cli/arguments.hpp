@@ -24,6 +24,8 @@ struct Arguments {
   [[nodiscard]] std::optional<Rational> number(std::string_view name) const;
   [[nodiscard]] std::optional<Count> count(std::string_view name, Count least, Count most) const;
   [[nodiscard]] std::optional<int> small_count(std::string_view name, int least, int most) const;
+  /// A list with commas.
+  [[nodiscard]] std::vector<int> small_counts(std::string_view name, int least, int most) const;
   /// The index of the option's value among `choices`.
   [[nodiscard]] std::optional<std::size_t> choice(std::string_view name,
                                                   std::span<const std::string_view> choices) const;
@@ -46,6 +48,9 @@ auto for_option(std::string_view name, std::invocable auto read) {
     refuse("{}: {}", name, error.what());
   }
 }
+
+/// The library puts the name of a setting in backquotes. Here it is an option.
+std::string with_options_named(std::string message);
 
 /// None if help or the version was asked for, and has been printed.
 std::optional<Arguments> parse_command_line(int argc, const char* const* argv);

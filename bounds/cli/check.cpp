@@ -1,11 +1,16 @@
+#include <fmt/ranges.h>
+
 #include "cli/commands.hpp"
 #include "cli/docket.hpp"
 #include "cli/learner_options.hpp"
 #include "cli/output.hpp"
+#include "cli/replay.hpp"
 #include "experiments/least_c.hpp"
 #include "fedq/catalogue.hpp"
 #include "fedq/episodic/simulation.hpp"
+#include "fedq/mdp/families.hpp"
 #include "fedq/robust/simulation.hpp"
+#include "figures/gnuplot.hpp"
 #include "reports/junit.hpp"
 #include "reports/page.hpp"
 
@@ -19,7 +24,7 @@ constexpr std::size_t most_claims_explained = 4;
 /// The work of a case is cut to a budget, unless the user sets its paths. A path of Robust Fed-Q is never cut.
 void require_affordable_paths(const claims::Docket& docket, const Arguments& arguments) {
   constexpr double claims_overhead = 30;  // judging a round against playing it, or an epoch against one agent's part
-  constexpr Count most_recorded_rounds = 300'000;
+  constexpr Count most_recorded_rounds = 1'500'000;
   double seconds = 0;
   for (const claims::AnyCase& any : docket.cases) {
     if (const auto* on = std::get_if<claims::Case>(&any); on != nullptr && arguments.has("--paths")) {
@@ -36,17 +41,15 @@ void require_affordable_paths(const claims::Docket& docket, const Arguments& arg
   require_affordable(seconds, "lower --paths, --agents or --discount, or split it with --shard", arguments);
 }
 
-/// For a search on optimism: the least c that the runs needed, beside the proved one.
-Json least_c(const Request& request, const claims::Docket& docket) {
-  Json rows = Json::array();
+/// For a search on optimism: the cases on which the least c is measured.
+std::vector<claims::Case> cases_for_least_c(const Request& request, const claims::Docket& docket) {
+  std::vector<claims::Case> cases;
   const auto is_optimism = [](const claims::Claim& claim) {
     return claim.id == "lemma-f.1-lower" || claim.id == "x1-optimism";
   };
-  if (!docket.search || !std::ranges::any_of(docket.claims, is_optimism)) return rows;
-  std::vector<claims::Case> cases;
+  if (!docket.search || !std::ranges::any_of(docket.claims, is_optimism)) return cases;
   if (!request.model) {
-    for (int horizon = 2; horizon <= 5; ++horizon)
-      cases.push_back({.name = "coin toss", .mdp = experiments::coin_toss(horizon)});
+    for (int horizon = 2; horizon <= 5; ++horizon) cases.push_back({.name = "coin-toss", .mdp = coin_toss(horizon)});
   } else if (const auto* mdp = std::get_if<EpisodicMdp>(&request.model->mdp)) {
     cases.push_back({.name = "the given model", .mdp = *mdp});
   }
@@ -57,10 +60,18 @@ Json least_c(const Request& request, const claims::Docket& docket) {
     const auto paths = static_cast<double>(10 * experiments::paths_for_least_c(parameters.delta));
     require_affordable(paths * forecast_seconds(on.mdp, parameters, Sampling::leap, false, limits::steps),
                        "lower --episodes or raise --delta", request.arguments);
-    const Real proved = proved_c(on.mdp.shape.horizon, parameters.algorithm);
+  }
+  return cases;
+}
+
+/// The least c that the runs needed, beside the proved one.
+Json least_c(const Request& request, const claims::Docket& docket) {
+  Json rows = Json::array();
+  for (const claims::Case& on : cases_for_least_c(request, docket)) {
+    const Real proved = proved_c(on.mdp.shape.horizon, on.settings.algorithm);
     rows.push_back({{"model", on.name},
                     {"horizon", on.mdp.shape.horizon},
-                    {"delta", to_double(parameters.delta)},
+                    {"delta", to_double(on.settings.delta)},
                     {"least_c", to_double(experiments::least_optimistic_c(on.mdp, on.settings, docket.seed))},
                     {"proved_c", to_double(proved)}});
   }
@@ -71,8 +82,7 @@ Json least_c(const Request& request, const claims::Docket& docket) {
 Json tuning_of(const Arguments& arguments) {
   Json tuning = Json::object();
   for (const auto& [name, value] : arguments.options) {
-    const auto is_in = [&, &option = name](const auto& names) { return std::ranges::count(names, option) > 0; };
-    if (is_in(shared_options) || is_in(episodic_options) || is_in(robust_options)) tuning[name.substr(2)] = value;
+    if (is_learner_option(name)) tuning[name.substr(2)] = value;
   }
   return tuning;
 }
@@ -83,9 +93,15 @@ class Publisher {
   explicit Publisher(const Arguments& arguments)
       : arguments_(arguments), outputs_(arguments), junit_(outputs_.open_option("--junit")) {
     if (const auto folder = arguments.text("--report")) page_ = &outputs_.open_in(*folder, "index.html");
+    if (const auto folder = arguments.text("--save")) require_folder(*folder);
   }
 
-  bool publish(const Request& request, const CheckPlan& plan, const claims::Report& report) {
+  bool publish(const Request& request, const CheckPlan& plan, claims::Report report) {
+    for (claims::Result& result : report.results) {
+      for (auto* witness : {&result.counterexample, &result.worst_case}) {
+        if (*witness) (*witness)->command = replay_command(result.claim, **witness, request.arguments);
+      }
+    }
     const Json tuning = tuning_of(request.arguments);
     const Json least = least_c(request, plan.docket);
     const std::string effort = request.arguments.text("--effort").value_or("quick");
@@ -106,8 +122,12 @@ class Publisher {
           arguments_.text("--trace").value_or(request.model ? "a given model" : "the built-in cases"));
       page_->write(reports::to_page("The papers' claims on " + subject, notes, report, plan.standard));
     }
-    if (const auto folder = arguments_.text("--save")) save_witnesses(*folder, report);
+    if (const auto folder = arguments_.text("--save"))
+      notes.push_back(fmt::format("replays saved in {}: {}", *folder, save_witnesses(*folder, report)));
     outputs_.commit();
+    for (claims::Result& result : report.results) {
+      if (!plan.docket.search) result.worst_case.reset();  // it was only to be saved
+    }
 
     if (arguments_.has("--json") || request.arguments.has("--json")) {
       Json json{{"version", version}, {"seed", report.seed}, {"effort", effort},
@@ -124,13 +144,16 @@ class Publisher {
   }
 
  private:
-  void save_witnesses(const std::string& folder, const claims::Report& report) {
+  int save_witnesses(const std::string& folder, const claims::Report& report) {
+    int saved = 0;
     for (const claims::Result& result : report.results) {
       const auto& witness = result.counterexample ? result.counterexample : result.worst_case;
-      if (!witness || witness->command.empty()) continue;
-      if (!witness->model.empty()) outputs_.open_in(folder, result.claim.id + ".json").write(witness->model + '\n');
+      if (!witness) continue;
+      if (witness->on) outputs_.open_in(folder, result.claim.id + ".json").write(witness->model() + '\n');
       outputs_.open_in(folder, result.claim.id + ".sh").write(witness->command + '\n');
+      ++saved;
     }
+    return saved;
   }
 
   const Arguments& arguments_;
@@ -155,10 +178,11 @@ bool run_check(const Arguments& arguments) {
     return true;
   }
   require_affordable_paths(plan.docket, arguments);
+  cases_for_least_c(request, plan.docket);  // refused now, if at all, and not after the work
   Publisher publisher(arguments);
-  const claims::Report report = check(plan.docket, std::ref(progress));
+  claims::Report report = check(plan.docket, std::ref(progress));
   progress.clear();
-  return publisher.publish(request, plan, report);
+  return publisher.publish(request, plan, std::move(report));
 }
 
 bool merge_check(const ShardSet& shards, const Arguments& merge) {

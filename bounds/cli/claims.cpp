@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <boost/algorithm/string/replace.hpp>
 
 #include "cli/commands.hpp"

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
@@ -35,7 +36,7 @@ std::vector<Command> commands() {
   const Option mdp{"MDP", "", "A file, - for standard input, or a family such as random:H=5,S=3,A=2,seed=1"};
   const Options model{{"--horizon", "H", "Make the model episodic, with H steps"},
                       {"--discount", "G", "Make the model discounted"},
-                      {"--initial", "STATE", "Start every episode in this state"},
+                      {"--initial", "STATES", "Start evenly in these states: 3, 0,4,8 or uniform"},
                       {"--rescale-rewards", "", "Map the rewards onto [0, 1]"}};
   const Options learner{
       {"--algorithm", "NAME", "fedq-hoeffding (default), fedq-bernstein, ucb-hoeffding, ucb-bernstein or robust-fed-q"},
@@ -70,7 +71,7 @@ std::vector<Command> commands() {
          {"--case", "NAME", "Only this built-in case"},
          {"--at", "POINT", "Only this point of an arithmetic claim, such as H=1,t=3,k=16"},
          {"--strict", "", "Also fail on vacuous and undecided claims"},
-         {"--save", "DIR", "Write each counterexample and worst case as a model and a script"},
+         {"--save", "DIR", "Write each claim's counterexample, or else its worst case, as a model and a script"},
          json,
          junit,
          report,
@@ -136,15 +137,43 @@ std::vector<Command> commands() {
   };
 }
 
+/// CLI11's own footer is wrapped, which would break the example.
+class Help final : public CLI::Formatter {
+ public:
+  explicit Help(Command command) : command_(std::move(command)) {}
+
+  std::string make_help(const CLI::App* app, std::string /*name*/, CLI::AppFormatMode mode) const override {
+    const std::string words = command_.word.name + (command_.most_words > 1 ? "..." : "");
+    return fmt::format("{}\nUsage: fedq {} [OPTIONS] {}\n\n  {}  {}\n{}\nExample:\n  {}\n", command_.help,
+                       command_.name, command_.least_words > 0 ? words : "[" + words + "]", command_.word.name,
+                       command_.word.help, make_groups(app, mode), command_.example);
+  }
+
+ private:
+  Command command_;
+};
+
+std::vector<std::string> checked_words(const Command& command, std::vector<std::string> words) {
+  const auto separator = std::ranges::find(words, "--");
+  const auto option = std::find_if(words.begin(), separator,
+                                   [](const std::string& word) { return word.size() > 1 && word.front() == '-'; });
+  if (option != separator) refuse("{} has no option {}; see --help", command.name, quote(*option));
+  if (separator != words.end()) words.erase(separator);
+  if (std::ssize(words) < command.least_words) refuse("{} is required; see --help", command.word.name);
+  if (std::ssize(words) > command.most_words)
+    refuse("the argument {} was not expected; see --help", quote(words[command.most_words]));
+  return words;
+}
+
 void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   CLI::App* sub = app.add_subcommand(command.name, command.help);
-  sub->footer("Example:\n  " + command.example);
-  sub->callback([&arguments, name = command.name] { arguments.command = name; });
-  sub->add_option(command.word.name, arguments.words, command.word.help)
-      ->expected(command.least_words, command.most_words)
-      ->allow_extra_args(command.most_words > 1)
-      ->required(command.least_words > 0)
-      ->type_name("");
+  sub->formatter(std::make_shared<Help>(command));
+  sub->callback([&arguments, sub, command] {
+    arguments.command = command.name;
+    arguments.words = checked_words(command, sub->remaining());
+  });
+  // CLI11 would take a shell pattern in square brackets for a list, so the words are read as what it leaves over.
+  sub->allow_extras();
   for (const Options& group : command.groups) {
     for (const Option& option : group) {
       const auto keep = [&arguments, name = option.name](const std::string& value) { arguments.options[name] = value; };
@@ -158,6 +187,16 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
 }
 
 }  // namespace
+
+std::string with_options_named(std::string message) {
+  for (const Command& command : commands()) {
+    for (const Options& group : command.groups) {
+      for (const Option& option : group)
+        boost::replace_all(message, "`" + boost::replace_all_copy(option.name.substr(2), "-", "_") + "`", option.name);
+    }
+  }
+  return message;
+}
 
 std::optional<Arguments> parse_command_line(int argc, const char* const* argv) {
   CLI::App app(

@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
+#include <filesystem>
 
 #include "cli/learner_options.hpp"
 #include "fedq/catalogue.hpp"
@@ -30,15 +31,8 @@ claims::Point read_point(const std::string& text, const std::vector<claims::Clai
 std::vector<claims::AnyCase> built_in_cases(const Arguments& arguments, claims::Effort effort,
                                             const claims::Overrides& overrides) {
   arguments.forbid(model_options, "without --mdp");
+  if (const auto name = arguments.text("--case")) return {standard_case(*name, effort, overrides)};
   std::vector<claims::AnyCase> cases = standard_cases(effort, overrides);
-  if (const auto name = arguments.text("--case")) {
-    std::vector<std::string_view> names(cases.size());
-    std::ranges::transform(cases, names.begin(),
-                           [](const claims::AnyCase& any) -> std::string_view { return name_of(any); });
-    const auto found = std::ranges::find(names, *name);
-    if (found == names.end()) refuse("--case: no case is called {}{}", quote(*name), did_you_mean(*name, names));
-    return {cases[found - names.begin()]};
-  }
   if (arguments.has("--algorithm")) {
     std::erase_if(cases, [&](const claims::AnyCase& any) {
       return std::holds_alternative<claims::Case>(any) != overrides.algorithm.has_value();
@@ -57,6 +51,8 @@ claims::AnyCase recorded_case(const Arguments& arguments, std::vector<std::strin
   const double tolerance =
       arguments.has("--tolerance") ? to_double(arguments.number("--tolerance").value()) : screening_margin;
   if (tolerance < 0 || tolerance >= 1) refuse("the tolerance must be at least 0 and below 1");
+  if (!std::filesystem::is_regular_file(arguments.text("--trace").value()))
+    arguments.forbid({"--save"}, "to a trace that is not a file, and cannot be read again");
   trace::Reader reader(arguments.text("--trace").value());
   notes = reader.notes();
   return claims::read_case(reader, tolerance);
@@ -77,6 +73,8 @@ CheckPlan plan_check(const Request& request) {
       static_cast<claims::Effort>(arguments.choice("--effort", std::array{"quick"sv, "full"sv}).value_or(0));
   docket.only_path = arguments.count("--path", 0, limits::paths);
   docket.search = arguments.has("--search");
+  docket.keeps_worst_cases = arguments.has("--save");
+  docket.required = arguments.words;
   if (const auto point = arguments.text("--at"))
     docket.only_point = for_option("--at", [&] { return read_point(*point, docket.claims); });
 

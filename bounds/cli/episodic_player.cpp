@@ -1,6 +1,3 @@
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/split.hpp>
-
 #include "cli/learner_options.hpp"
 #include "cli/players.hpp"
 #include "experiments/curves.hpp"
@@ -17,11 +14,7 @@ constexpr Count default_episodes = 100'000;
 Schedule read_schedule(const EpisodicMdp& mdp, const Arguments& arguments) {
   Schedule schedule =
       arguments.choice("--starts", std::array{"random"sv, "adversarial"sv}) == 1 ? worst_starts(mdp) : Schedule();
-  std::vector<std::string> speeds;
-  if (const auto list = arguments.text("--speeds")) boost::split(speeds, *list, boost::is_any_of(","));
-  for (const std::string& speed : speeds) {
-    schedule.speeds.push_back(static_cast<int>(for_option("--speeds", [&] { return parse_count(speed, 1, 1000); })));
-  }
+  schedule.speeds = arguments.small_counts("--speeds", 1, 1000);
   return schedule;
 }
 

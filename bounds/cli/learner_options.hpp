@@ -15,6 +15,11 @@ inline constexpr std::array robust_options{"--samples"sv, "--byzantine"sv, "--at
 inline constexpr std::array shared_options{"--algorithm"sv, "--agents"sv, "--delta"sv,
                                            "--numbers"sv,   "--paths"sv,  "--path"sv};
 
+inline bool is_learner_option(std::string_view name) {
+  const auto is_in = [&](const auto& names) { return std::ranges::count(names, name) > 0; };
+  return is_in(shared_options) || is_in(episodic_options) || is_in(robust_options);
+}
+
 /// What `check` and `simulate` both take.
 claims::Overrides read_overrides(const Arguments& arguments);
 

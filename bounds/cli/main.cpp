@@ -15,7 +15,7 @@ bool run(const Arguments& arguments) {
       {"vectors", run_vectors}, {"reproduce", run_reproduce}, {"merge", run_merge}};
   bool acceptable = false;
   const auto command = [&] { acceptable = commands.at(arguments.command)(arguments); };
-  if (const auto jobs = arguments.small_count("--jobs", 1, 4096)) {
+  if (const auto jobs = arguments.small_count("--jobs", 1, fedq::limits::jobs)) {
     fedq::with_jobs(*jobs, command);
   } else {
     command();
@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     std::cerr << "fedq: out of memory\n";
   } catch (const std::exception& error) {
-    std::cerr << "fedq: " << error.what() << '\n';
+    std::cerr << "fedq: " << with_options_named(error.what()) << '\n';
   }
   return 2;
 }

@@ -1,11 +1,14 @@
 #include "cli/output.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstring>
 #include <iostream>
+
+#include "fedq/number/memory.hpp"
 
 namespace fedq::cli {
 namespace {
@@ -33,12 +36,18 @@ extern "C" void stop_on_signal(int signal) {
   std::raise(signal);
 }
 
-/// GMP cannot survive a failed allocation, and would abort.
-void* or_exit(void* memory) {
-  if (memory != nullptr) return memory;
+[[noreturn]] void stop_for_memory() {
   remove_partial_files();
   std::fputs("fedq: out of memory\n", stderr);
   std::_Exit(2);
+}
+
+/// Whether the path names the file or pipe that a standard stream is. A terminal or /dev/null is not counted.
+bool is_stream(const fs::path& path, int descriptor) {
+  struct stat named{};
+  struct stat opened{};
+  return stat(path.c_str(), &named) == 0 && fstat(descriptor, &opened) == 0 && !S_ISCHR(named.st_mode) &&
+         named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
 }
 
 void require_standard_output() {
@@ -57,23 +66,29 @@ void flush_standard_output() {
   require_standard_output();
 }
 
+void require_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) refuse("{}: the folder cannot be made: {}", folder.string(), error.message());
+  if (access(folder.c_str(), W_OK) != 0) refuse("{}: cannot be written: {}", folder.string(), std::strerror(errno));
+}
+
 void guard_output_files() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (std::signal(signal, stop_on_signal) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
   }
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-  // NOLINTBEGIN(*-no-malloc): GMP frees these with free
-  mp_set_memory_functions([](std::size_t size) { return or_exit(std::malloc(size)); },
-                          [](void* old, std::size_t, std::size_t size) { return or_exit(std::realloc(old, size)); },
-                          nullptr);
-  // NOLINTEND(*-no-malloc)
+  on_exhausted_memory(stop_for_memory);
 }
 
 OutputFile::OutputFile(const fs::path& path) : name_(path) {
   if (path == "-") return;
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
-  if (fs::exists(status) && (!fs::is_regular_file(status) || path.string().starts_with("/dev/std"))) {
+  if (is_stream(path, STDERR_FILENO)) {
+    file_ = fdopen(dup(STDERR_FILENO), "w");  // one position for this file and for our messages
+  } else if (fs::exists(status) &&
+             (!fs::is_regular_file(status) || fs::equivalent(path.parent_path(), "/dev/fd", ignored))) {
     file_ = std::fopen(path.c_str(), "a");
   } else if (!fs::exists(status) || access(path.c_str(), W_OK) == 0) {
     target_ = fs::weakly_canonical(fs::absolute(path, ignored), ignored);  // a link is followed, not replaced
@@ -117,23 +132,26 @@ Outputs::Outputs(const Arguments& arguments) : arguments_(arguments) {
   std::error_code ignored;
   for (const std::string& input : inputs) {
     if (fs::is_regular_file(input, ignored)) in_use_.push_back(fs::canonical(input, ignored));
+    reads_standard_input_ |= input == "-" || is_stream(input, STDIN_FILENO);
   }
 }
 
 OutputFile& Outputs::open(const fs::path& path) {
   std::error_code ignored;
-  const fs::path full = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-  if (std::ranges::count(in_use_, full) > 0 && !fs::is_character_file(full, ignored)) {
+  const bool is_printed = path == "-" || is_stream(path, STDOUT_FILENO);
+  const fs::path full = is_printed ? "-" : fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  if ((std::ranges::count(in_use_, full) > 0 && !fs::is_character_file(full, ignored)) ||
+      (reads_standard_input_ && is_stream(path, STDIN_FILENO))) {
     refuse("{}: this command already reads or writes that file", path.string());
   }
   in_use_.push_back(full);
-  return files_.emplace_back(path);
+  return files_.emplace_back(is_printed ? "-" : path);
 }
 
+bool Outputs::prints() const { return std::ranges::count(in_use_, "-") > 0; }
+
 OutputFile& Outputs::open_in(const fs::path& folder, const std::string& name) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) refuse("{}: the folder cannot be made: {}", folder.string(), error.message());
+  require_folder(folder);
   return open(folder / name);
 }
 

@@ -13,6 +13,9 @@ namespace fedq::cli {
 void print(std::string_view text);
 void flush_standard_output();
 
+/// Makes the folder if it is missing, and refuses one that cannot be written.
+void require_folder(const std::filesystem::path& folder);
+
 /// Makes a signal or a lack of memory remove half-written files, and a closed pipe or a full quota a failed write.
 void guard_output_files();
 
@@ -51,11 +54,15 @@ class Outputs {
   /// The file that an option names, or null.
   OutputFile* open_option(std::string_view name);
 
+  /// Whether one of the files is standard output, under any name.
+  [[nodiscard]] bool prints() const;
+
   void commit();
 
  private:
   const Arguments& arguments_;
   std::vector<std::filesystem::path> in_use_;
+  bool reads_standard_input_ = false;
   std::list<OutputFile> files_;
 };
 

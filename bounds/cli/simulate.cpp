@@ -117,7 +117,7 @@ bool run_simulate(const Arguments& arguments) {
   Outputs outputs(arguments);
   const Logs logs{outputs.open_option("--trace"), outputs.open_option("--csv")};
   if (logs.csv != nullptr) logs.csv->write(player.csv_header);
-  const bool output_is_taken = arguments.text("--trace") == "-" || arguments.text("--csv") == "-";
+
   ResultPrinter printer(arguments.has("--json"), settings);
   std::string held;  // no result is shown before its files are whole
   play_paths(player, first, end, logs, [&](const Json& result) {
@@ -126,7 +126,7 @@ bool run_simulate(const Arguments& arguments) {
   });
   outputs.commit();
   flush_standard_output();
-  (output_is_taken ? std::cerr : std::cout) << held;
+  (outputs.prints() ? std::cerr : std::cout) << held;
   return true;
 }
 

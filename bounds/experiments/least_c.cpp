@@ -33,12 +33,6 @@ bool optimism_holds(const EpisodicMdp& mdp, const Settings& settings, const std:
 
 }  // namespace
 
-EpisodicMdp coin_toss(int horizon) {
-  EpisodicMdp mdp{{{horizon, 2, 1}, {{0, 1}}, {0, 1}, {uniform_law(2), uniform_law(2)}}};
-  for (int step = 1; step < horizon; ++step) mdp.transitions.insert(mdp.transitions.end(), {{{0, 1}}, {{1, 1}}});
-  return mdp;
-}
-
 Count paths_for_least_c(const Rational& delta) { return claims::paths_within(delta, limits::paths) * 2; }
 
 Rational least_optimistic_c(const EpisodicMdp& mdp, Settings settings, std::uint64_t seed) {

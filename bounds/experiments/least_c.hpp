@@ -4,9 +4,6 @@
 
 namespace fedq::experiments {
 
-/// One action, a fair coin at the first step, and then a reward of 1 or of 0 at every step: the noisiest first move.
-EpisodicMdp coin_toss(int horizon);
-
 /// The paths that least_optimistic_c plays for one value of c.
 Count paths_for_least_c(const Rational& delta);
 

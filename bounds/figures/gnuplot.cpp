@@ -7,8 +7,11 @@
 #include <array>
 #include <cstring>
 #include <memory>
+#include <vector>
 
 #include "fedq/number/error.hpp"
+
+extern char** environ;  // NOLINT(*-redundant-declaration): macOS does not declare it
 
 namespace fedq::figures {
 namespace {
@@ -46,7 +49,12 @@ std::string run_gnuplot(const std::string& script) {
   std::string option = "--default-settings";
   const std::array<char*, 3> arguments{program.data(), option.data(), nullptr};
   pid_t child = 0;
-  const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
+  // From 1.18 on, cairo compresses a PDF's date unless it is told this, and the date could then not be blanked.
+  std::string uncompressed = "CAIRO_DEBUG_PDF=1";
+  std::vector<char*> environment{uncompressed.data()};
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
+  environment.push_back(nullptr);
+  const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0)
     refuse("gnuplot, which draws the figures, cannot be run: {}; on Debian it is in gnuplot-nox", std::strerror(error));

@@ -1,6 +1,7 @@
 #include "figures/paper_figures.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/curves.hpp"
 

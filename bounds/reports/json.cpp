@@ -13,10 +13,19 @@ Json number(double x) {
 
 Json ratio(const std::optional<claims::Tightest>& tightest) { return tightest ? Json(tightest->ratio) : Json(); }
 
+Json to_json(const claims::Extent& extent, const claims::Claim& claim) {
+  if (extent.rounds == 0) return {};
+  Json json{{"rounds", extent.rounds}};
+  if (extent.reach > 0)
+    json[std::holds_alternative<claims::OnPaths>(claim.body) ? "episodes" : "samples"] = extent.reach;
+  return json;
+}
+
 Json to_json(const claims::Witness& witness) {
   return {{"what", witness.what},
           {"path", witness.path},
-          {"mdp", witness.model.empty() ? Json() : Json::parse(witness.model)},
+          {"mdp", witness.on ? Json::parse(witness.model()) : Json()},
+          {"rate", witness.rate},
           {"command", witness.command}};
 }
 
@@ -57,6 +66,7 @@ Json to_json(const claims::Result& result, claims::Standard standard) {
             {"kind", name_of(result.claim.kind)},
             {"cases", result.cases},
             {"paths", result.paths},
+            {"up_to", to_json(result.extent, result.claim)},
             {"tightest", ratio(result.tightest)},
             {"reason", result.reason}};
   if (result.tightest) json["tightest_at"] = result.tightest->where;
@@ -68,6 +78,8 @@ Json to_json(const claims::Result& result, claims::Standard standard) {
     json["findings"].push_back({{"case", finding.case_name},
                                 {"verdict", name_of(finding.verdict)},
                                 {"paths", finding.paths},
+                                {"cut_paths", finding.cut_paths},
+                                {"up_to", to_json(finding.extent, result.claim)},
                                 {"tightest", ratio(finding.tightest)},
                                 {"reason", finding.reason}});
   }
@@ -80,7 +92,11 @@ Json to_json(const oracle::Verification& v) {
             {"rounds", v.rounds},
             {"rules", Json::object()},
             {"updates",
-             {{"case_1", v.case_1_updates}, {"case_2", v.case_2_updates}, {"variance_branch", v.variance_updates}}},
+             {{"case_1", v.case_1_updates},
+              {"case_2", v.case_2_updates},
+              {"variance_branch", v.variance_updates},
+              {"unjudged", v.unjudged_updates}}},
+            {"drift", number(v.drift)},
             {"divergences", Json::array()}};
   for (const auto& [rule, status] : v.rules) json["rules"][name_of(rule)] = name_of(status);
   for (const oracle::Divergence& divergence : v.divergences) json["divergences"].push_back(to_json(divergence));

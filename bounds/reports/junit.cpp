@@ -1,6 +1,7 @@
 #include "reports/junit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "reports/markup.hpp"
 
@@ -15,7 +16,7 @@ class Suite {
 
   void add(std::string_view test, State state, std::string_view message, std::string_view detail = "") {
     ++counts_[state];
-    body_ += fmt::format(R"(    <testcase classname="{}" name="{}">)", name_, escaped(test));
+    body_ += fmt::format(R"(    <testcase classname="{}" name="{}" time="0">)", name_, escaped(test));
     if (state != State::passed) {
       body_ += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", state == State::failed ? "failure" : "skipped",
                            escaped(message), escaped(detail));
@@ -27,7 +28,7 @@ class Suite {
     if (!acceptable && counts_[State::failed] == 0) add("complete", State::failed, why_not);
     return fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n{}  "
+        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\" time=\"0\">\n{}  "
         "</testsuite>\n</testsuites>\n",
         name_, counts_[State::passed] + counts_[State::failed] + counts_[State::skipped], counts_[State::failed],
         counts_[State::skipped], body_);
@@ -46,9 +47,8 @@ using enum Suite::State;
 std::string to_junit(const claims::Report& report, claims::Standard standard) {
   Suite suite("fedq check");
   for (const claims::Result& result : report.results) {
-    const bool is_open = result.verdict == claims::Verdict::vacuous || result.verdict == claims::Verdict::undecided;
     const Suite::State decided = is_acceptable(result, standard) ? passed : failed;
-    suite.add(result.claim.id, is_open ? skipped : decided,
+    suite.add(result.claim.id, result.is_open() ? skipped : decided,
               fmt::format("{}: {}", name_of(result.verdict), result.reason),
               fmt::format("{}", fmt::join(explain(result), "\n")));
   }

@@ -1,9 +1,11 @@
 #include "reports/page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
 
+#include "fedq/number/error.hpp"
 #include "fedq/sampling/parallel.hpp"
 #include "reports/markup.hpp"
 
@@ -56,8 +58,12 @@ std::string observed_against_bound(const Result& result) {
   const double least = std::ranges::min(cases.points, {}, &figures::Point::x).x / 10;
   const double most = std::ranges::max(cases.points, {}, &figures::Point::x).x * 10;
   const figures::Series diagonal{"equality", {{least, least}, {most, most}}, figures::Style::dashes};
-  return image(draw({.panels = {{"", "bound", "observed", true, true, {cases, diagonal}}}}, figures::Format::svg),
-               "observed against bound for " + result.claim.id);
+  try {
+    return image(draw({.panels = {{"", "bound", "observed", true, true, {cases, diagonal}}}}, figures::Format::svg),
+                 "observed against bound for " + result.claim.id);
+  } catch (const InputError& error) {  // the verdicts are worth having without it
+    return fmt::format(R"(<p class="aside">No plot: {}</p>)", escaped(error.what()));
+  }
 }
 
 std::string ratio_of(const std::optional<claims::Tightest>& tightest) {
@@ -69,13 +75,15 @@ std::string verdict_cell(claims::Verdict verdict) {
 }
 
 std::string verdict_table(const claims::Report& report, claims::Standard standard) {
-  std::string html = R"(<table><tr><th>Claim<th>Verdict<th class="number">Cases<th class="number">Tightest<th>Remark)";
+  std::string html =
+      R"(<table><tr><th>Claim<th>Verdict<th class="number">Cases<th class="number">Tightest<th class="number">Up to<th>Remark)";
   for (const Result& result : report.results) {
     html += fmt::format(
-        R"(<tr{0}><td><a href="#{1}">{1}</a></td>{2}<td class="number">{3}<td class="number">{4}<td class="aside">{5})"
+        R"(<tr{0}><td><a href="#{1}">{1}</a></td>{2}<td class="number">{3}<td class="number">{4}<td class="number">{5}<td class="aside">{6})"
         "\n",
         is_acceptable(result, standard) ? "" : R"( class="unacceptable")", escaped(result.claim.id),
-        verdict_cell(result.verdict), result.cases, ratio_of(result.tightest), escaped(remark(result)));
+        verdict_cell(result.verdict), result.cases, ratio_of(result.tightest), describe(result.extent, result.claim),
+        escaped(remark(result)));
   }
   return html + "</table>\n";
 }
@@ -91,11 +99,12 @@ std::string section(const Result& result) {
   html += observed_against_bound(result);
   if (result.findings.empty()) return html + "</section>\n";
   html +=
-      R"(<details><summary>By case</summary><table><tr><th>Case<th>Verdict<th class="number">Paths<th class="number">Tightest<th>Remark)";
+      R"(<details><summary>By case</summary><table><tr><th>Case<th>Verdict<th class="number">Paths<th class="number">Tightest<th class="number">Up to<th>Remark)";
   for (const claims::Finding& finding : result.findings) {
-    html += fmt::format(R"(<tr><td>{}</td>{}<td class="number">{}<td class="number">{}<td class="aside">{})",
-                        escaped(finding.case_name), verdict_cell(finding.verdict), finding.paths,
-                        ratio_of(finding.tightest), escaped(finding.reason));
+    html += fmt::format(
+        R"(<tr><td>{}</td>{}<td class="number">{}<td class="number">{}<td class="number">{}<td class="aside">{})",
+        escaped(finding.case_name), verdict_cell(finding.verdict), finding.paths, ratio_of(finding.tightest),
+        describe(finding.extent, claim), escaped(finding.reason));
   }
   return html + "</table></details></section>\n";
 }

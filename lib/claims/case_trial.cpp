@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "case_search.hpp"
+#include "fedq/claims/statistics.hpp"
 #include "fedq/number/error.hpp"
 #include "trial.hpp"
 
@@ -20,13 +21,9 @@ template <Recorded P>
 class RunTrial : public Trial {
  public:
   [[nodiscard]] Terms terms(const Claim& claim) const override {
-    const auto& body = std::get<OnRuns<P>>(claim.body);
-    const auto is_met = [&](const Hypothesis<P>& hypothesis) { return hypothesis.is_met(*facts_); };
-    return {.allowed = body.deltas > 0 ? std::optional<Rational>(body.deltas * facts_->parameters.delta) : std::nullopt,
-            .event = body.given.name,
-            .tuning_waived = !std::ranges::all_of(body.hypotheses, is_met),
-            .single_path = single_path_,
-            .has_mean = claim.kind == Kind::mean};
+    Terms terms = terms_of<P>(claim, *facts_);
+    terms.single_path = single_path_;
+    return terms;
   }
 
  protected:
@@ -57,8 +54,10 @@ class RunTrial : public Trial {
 template <Recorded P>
 class RecordedTrial final : public RunTrial<P> {
  public:
-  RecordedTrial(const Docket& docket, std::string name, std::shared_ptr<const P> path)
-      : RunTrial<P>(docket, std::move(name)), path_(std::move(path)) {
+  RecordedTrial(const Docket& docket, const RecordedCase& on, std::shared_ptr<const P> path)
+      : RunTrial<P>(docket, on.name), path_(std::move(path)) {
+    if (!path_ || !path_->facts || path_->length() == 0) refuse("the recorded case {} has no path", on.name);
+    this->defect = on.defect;
     this->take_claims(*path_->facts, true);
   }
 
@@ -67,8 +66,8 @@ class RecordedTrial final : public RunTrial<P> {
   [[nodiscard]] std::vector<Tally> run(Count /*piece*/) const override {
     std::vector<Tally> tallies;
     for (const int claim : this->judged) {
-      const Heard heard = hear_as_recorded(this->body(claim), *path_);
-      tallies.emplace_back().add(heard.outcome, heard.on_event, this->body(claim).deltas > 0, 0, path_->length());
+      Tally& tally = tallies.emplace_back();
+      if (this->defect.empty()) tally.add(hear_as_recorded(this->body(claim), *path_), 0);
     }
     return tallies;
   }
@@ -77,34 +76,13 @@ class RecordedTrial final : public RunTrial<P> {
     const P own = *path_;  // its shared quantities are not safe to share between threads
     return {.what = failure_text(evaluate(std::get<OnRuns<P>>(claim.body), own).failure.value())};
   }
-  [[nodiscard]] Witness witness(const Claim& /*claim*/, const Tightest& tightest) const override {
-    return {.what = fmt::format("ratio {:.6g} at {}", tightest.ratio, tightest.where)};
+  [[nodiscard]] Witness witness(const Claim& /*claim*/, const std::optional<Tightest>& tightest) const override {
+    return {.what = tightest_text(tightest)};
   }
   [[nodiscard]] std::unique_ptr<Trial> climb(int /*claim*/, const Tightest& /*from*/) const override { return nullptr; }
 
  private:
   std::shared_ptr<const P> path_;
-};
-
-/// The sums over an exhaustive case, each path weighted by its probability.
-struct ExactSums {
-  Rational failure;
-  std::optional<Judgement::Mean> mean;
-
-  void add(const Judgement& outcome, const Rational& weight) {
-    if (outcome.failure) failure += weight;
-    if (!outcome.mean) return;
-    if (!mean) mean = {.is_identity = outcome.mean->is_identity};
-    mean->left += weight * outcome.mean->left;
-    mean->right += weight * outcome.mean->right;
-  }
-
-  void write_to(Tally& tally) const {
-    tally.failure_probability = failure;
-    if (!mean) return;
-    tally.exact_mean = mean->is_identity ? equals(mean->left, mean->right) : mean->left <= mean->right;
-    tally.exact_mean_text = fmt::format("the exact means are {} and {}", to_text(mean->left), to_text(mean->right));
-  }
 };
 
 template <Source S>
@@ -116,9 +94,12 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
   SourceTrial(const Docket& docket, const C& of, std::optional<int> only = std::nullopt)
       : RunTrial<P>(docket, of.name), source_(of, docket.seed, docket.effort) {
     this->take_claims(source_.facts(), docket.only_path.has_value(), only);
-    if (docket.only_path && !source_.weights().empty() && *docket.only_path >= source_.paths()) {
-      refuse("there is no path {}: the case has {}", *docket.only_path, source_.paths());
-    }
+  }
+
+  [[nodiscard]] Terms terms(const Claim& claim) const override {
+    Terms terms = RunTrial<P>::terms(claim);
+    terms.is_optional = source_.subject().is_optional;
+    return terms;
   }
 
   [[nodiscard]] Count pieces() const override {
@@ -130,63 +111,72 @@ class SourceTrial final : public RunTrial<typename S::PathType> {
     const auto only = this->docket.only_path;
     const Count first = only.value_or(source_.paths() * piece / pieces());
     const Count end = only ? first + 1 : source_.paths() * (piece + 1) / pieces();
-    const auto& weights = source_.weights();
-    const bool is_exhaustive = !weights.empty() && !only;
-    std::vector<Tally> tallies(this->judged.size());
-    std::vector<ExactSums> sums(tallies.size());
+    std::vector<PathTally<S>> sums;
+    for (const int claim : this->judged)
+      sums.emplace_back(source_, this->body(claim), !source_.weights().empty() && !only);
     for (Count index = first; index < end; ++index) {
       std::optional<Hearing<S>> hearing;
-      for (std::size_t i = 0; i < tallies.size(); ++i) {
-        const OnRuns<P>& body = this->body(this->judged[i]);
-        if (body.once_per_case && index != only.value_or(0)) continue;
+      for (std::size_t i = 0; i < sums.size(); ++i) {
+        if (this->body(this->judged[i]).once_per_case && index != only.value_or(0)) continue;
         if (!hearing) hearing.emplace(source_, index);
-        // After one overlap that finer numbers could not resolve, the others are not worth a replay.
-        const Heard heard = hearing->hear(body, tallies[i].unresolved == 0);
-        tallies[i].add(heard.outcome, heard.on_event, body.deltas > 0, index, hearing->path().length());
-        tallies[i].cut_short += hearing->path().is_complete ? 0 : 1;
-        if (is_exhaustive) sums[i].add(heard.outcome, weights[index]);
+        sums[i].add(*hearing, index);
       }
     }
-    for (std::size_t i = 0; is_exhaustive && i < tallies.size(); ++i) sums[i].write_to(tallies[i]);
+    std::vector<Tally> tallies(sums.size());
+    std::ranges::transform(sums, tallies.begin(), &PathTally<S>::tally);
     return tallies;
   }
 
   [[nodiscard]] Witness counterexample(const Claim& claim, const Tally& tally) const override {
-    if (tally.failing_path < 0) return replayable(claim, source_, -1, "the mean over the paths of " + this->name);
+    const std::uint64_t seed = this->docket.seed;
+    if (tally.failing_path < 0)
+      return {.what = "the mean over the paths of " + this->name, .on = source_.subject(), .seed = seed};
     const auto& body = std::get<OnRuns<P>>(claim.body);
-    const auto smallest = CaseSearch<S>(this->docket, body).shrink(source_, tally.failing_path, tally.failing_round);
-    const S source(smallest.of, this->docket.seed, this->docket.effort);
-    Hearing<S> hearing(source, smallest.index);
+    const auto [smallest, failures] = CaseSearch<S>(this->docket, claim).shrink(source_, tally);
+    const S source(smallest, seed, this->docket.effort);
+    Hearing<S> hearing(source, failures.failing_path);
     Heard heard = hearing.hear(body, true, Precision::exact);
     if (!heard.outcome.failure) heard = hearing.hear(body);  // rounding the bonus up removed it
-    Witness witness = replayable(claim, source, smallest.index,
-                                 fmt::format("{}, confirmed {}", failure_text(heard.outcome.failure.value()),
-                                             heard.precision == Precision::exact ? "exactly" : "by intervals"));
-    if (smallest.rounds <= Count{longest_shown_path} && smallest.rounds > 0)
-      witness.path = S::narrate(hearing.path(), smallest.rounds);
+    Witness witness{.what = fmt::format("{}, confirmed {}", failure_text(heard.outcome.failure.value()),
+                                        heard.precision == Precision::exact ? "exactly" : "by intervals"),
+                    .on = smallest,
+                    .seed = seed};
+    const Terms terms = terms_of<P>(claim, source.facts());
+    if (this->docket.only_path || is_refuted_by_one_path(failures, terms)) {
+      witness.only_path = failures.failing_path;
+    } else {
+      witness.rate = conclude(failures, terms).reason;
+    }
+    if (failures.failing_round <= Count{longest_shown_path} && failures.failing_round > 0)
+      witness.path = S::narrate(hearing.path(), failures.failing_round);
     if (witness.path.size() > longest_shown_path) witness.path.clear();
     return witness;
   }
 
-  [[nodiscard]] Witness witness(const Claim& claim, const Tightest& tightest) const override {
-    return replayable(claim, source_, tightest.path, fmt::format("ratio {:.6g} at {}", tightest.ratio, tightest.where));
+  [[nodiscard]] Witness witness(const Claim& /*claim*/, const std::optional<Tightest>& tightest) const override {
+    return {.what = tightest_text(tightest),
+            .on = source_.subject(),
+            .seed = this->docket.seed,
+            .only_path = tightest ? tightest->path : this->docket.only_path.value_or(0)};
   }
 
   [[nodiscard]] std::unique_ptr<Trial> climb(int claim, const Tightest& /*from*/) const override {
-    return std::make_unique<SourceTrial>(this->docket, CaseSearch<S>(this->docket, this->body(claim)).climb(source_),
-                                         claim);
+    return std::make_unique<SourceTrial>(this->docket,
+                                         CaseSearch<S>(this->docket, this->docket.claims[claim]).climb(source_), claim);
+  }
+
+  [[nodiscard]] std::unique_ptr<Trial> with_more_paths(int claim) const override {
+    if (this->docket.only_path) return nullptr;
+    C more = source_.subject();
+    const Count affordable = source_.affordable_paths() * (this->docket.effort == Effort::full ? 64 : 8);
+    more.paths = std::min(affordable, std::max(4 * more.paths, paths_within(more.settings.delta, affordable)));
+    if (more.paths <= source_.paths()) return nullptr;
+    more.method = Method::sampled;
+    auto trial = std::make_unique<SourceTrial>(this->docket, more, claim);
+    return trial->judged.empty() ? nullptr : std::move(trial);
   }
 
  private:
-  static Witness replayable(const Claim& claim, const S& source, Count index, std::string what) {
-    const Replay replay = source.replay(index);
-    Witness witness{.what = std::move(what), .model = replay.model};
-    if (replay.options.empty()) return witness;
-    const std::string input = replay.model.empty() ? "" : fmt::format("echo '{}' | ", replay.model);
-    witness.command = fmt::format("{}fedq check {} {}", input, claim.id, replay.options);
-    return witness;
-  }
-
   S source_;
 };
 
@@ -201,7 +191,7 @@ std::unique_ptr<Trial> case_trial(const Docket& docket, const AnyCase& on) {
   }
   return std::visit(
       [&]<Recorded P>(const std::shared_ptr<const P>& path) -> std::unique_ptr<Trial> {
-        return std::make_unique<RecordedTrial<P>>(docket, name_of(on), path);
+        return std::make_unique<RecordedTrial<P>>(docket, std::get<RecordedCase>(on), path);
       },
       std::get<RecordedCase>(on).path);
 }

@@ -1,5 +1,7 @@
+#include "budget.hpp"
 #include "fedq/claims/case.hpp"
 #include "fedq/number/error.hpp"
+#include "fedq/sampling/parallel.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -19,14 +21,15 @@ std::vector<Method> methods_for(const Overrides& overrides) {
   return {Method::sampled, Method::exact};
 }
 
-std::string label(std::string_view learner, int agents, Method method) {
+std::string label(std::string_view learner, int agents, std::string_view length, Method method) {
   constexpr std::array suffixes{"", ", exact", ", exhaustive"};
-  return fmt::format("{}, M={}{}", learner, agents, suffixes.at(static_cast<std::size_t>(method)));
+  return fmt::format("{}, M={}, {}{}", learner, agents, length, suffixes.at(static_cast<std::size_t>(method)));
 }
 
 void check_size(const Mdp& mdp) {
   constexpr std::string_view reason = "the claims keep several exact copies of a model and its solution";
   const Tables<Rational>& tables = tables_of(mdp);
+  validate(tables);
   const Count entries = std::max<Count>(tables.shape.triples(), tables.probabilities());
   if (entries > limits::entries_on_trial) {
     refuse("{}, and a table of {} entries is past the limit of {}; use a smaller model or a shorter --horizon", reason,
@@ -34,7 +37,7 @@ void check_size(const Mdp& mdp) {
   }
   const auto* episodic = std::get_if<EpisodicMdp>(&mdp);
   if (episodic == nullptr) return;
-  validate(*episodic);
+  require_unit_rewards(*episodic);
   if (const double gigabytes = solution_gigabytes(*episodic); gigabytes > limits::gigabytes_on_trial) {
     refuse("{}, and a solution of about {:.2g} GB is past the limit of {}; use a shorter --horizon", reason, gigabytes,
            limits::gigabytes_on_trial);
@@ -45,11 +48,8 @@ std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& ove
   std::vector<AnyCase> cases;
   const auto add = [&](Algorithm algorithm, int agents, Method method) {
     const Count episodes = method == Method::sampled ? 100'000 : (method == Method::exact ? 300 : 4);
-    Case made{.mdp = mdp, .settings = {.algorithm = algorithm, .agents = agents, .episodes = episodes}};
-    apply(overrides, made);
-    made.method = method;
-    made.name = label(name_of(algorithm), made.settings.agents, method);
-    cases.emplace_back(std::move(made));
+    cases.emplace_back(Case{
+        .mdp = mdp, .settings = {.algorithm = algorithm, .agents = agents, .episodes = episodes}, .method = method});
   };
   for (const Method method : methods_for(overrides)) {
     const Algorithm first = overrides.algorithm.value_or(Algorithm::fedq_hoeffding);
@@ -57,6 +57,12 @@ std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& ove
     if (!overrides.algorithm) add(Algorithm::fedq_bernstein, 2, method);
     if (!overrides.agents && is_federated(first)) add(first, 1, method);
   }
+  in_parallel(std::ssize(cases), [&](Count i) {
+    Case& made = std::get<Case>(cases[i]);
+    adapt(overrides, made);
+    made.name = label(name_of(made.settings.algorithm), made.settings.agents,
+                      fmt::format("N={:g}", static_cast<double>(made.settings.episodes)), made.method);
+  });
   return cases;
 }
 
@@ -70,8 +76,9 @@ std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& ove
                       .settings = {.agents = agents, .samples = 1'000'000'000, .byzantine = byzantine},
                       .method = method};
       if (byzantine > 0 && !overrides.byzantine && !overrides.aggregator) made.settings.buckets = 4 * byzantine;
-      apply(overrides, made);
-      made.name = label(fmt::format("robust-fed-q, B={}", made.settings.byzantine), agents, method);
+      adapt(overrides, made);
+      made.name = label(fmt::format("robust-fed-q, B={}", made.settings.byzantine), agents,
+                        fmt::format("T={:g}", static_cast<double>(made.settings.samples)), method);
       cases.emplace_back(std::move(made));
       if (overrides.byzantine || byzantine == 0) break;
     }
@@ -109,7 +116,7 @@ void apply(const Overrides& overrides, RobustCase& to) {
   robust::Settings& settings = to.settings;
   if (overrides.agents || overrides.byzantine || overrides.aggregator) {
     const int agents = overrides.agents.value_or(settings.agents);
-    settings.byzantine = static_cast<int>(Count{settings.byzantine} * agents / settings.agents);
+    settings.byzantine = static_cast<int>(Count{settings.byzantine} * agents / checked_agents(settings.agents, 1));
     if (agents != settings.agents || overrides.byzantine || overrides.aggregator) settings.buckets.reset();
     settings.agents = agents;
     to.paths = 0;

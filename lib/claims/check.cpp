@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <boost/algorithm/string/predicate.hpp>
+#include <list>
 
 #include "fedq/number/error.hpp"
 #include "fedq/sampling/parallel.hpp"
@@ -34,13 +36,28 @@ struct Evidence {
   }
 };
 
-Evidence weigh(const Claim& claim, const Trial& trial, Tally tally) {
+constexpr int most_further_looks = 5;
+constexpr double level_of_a_further_look = 0.01;  // as a share of the first
+
+Evidence weigh(const Claim& claim, const Trial& trial, Tally tally, double share_of_level = 1) {
+  if (!trial.defect.empty()) return {&trial, std::move(tally), {Verdict::undecided, trial.defect, true}};
   if (auto& tightest = tally.tightest; tightest && !trial.counts_points) {
     tightest->where = fmt::format("{}, path {}{}{}", trial.name, tightest->path, tightest->where.empty() ? "" : ", ",
                                   tightest->where);
   }
-  Conclusion conclusion = conclude(tally, trial.terms(claim));
+  Terms terms = trial.terms(claim);
+  terms.share_of_level = share_of_level;
+  Conclusion conclusion = conclude(tally, terms);
   return {&trial, std::move(tally), std::move(conclusion)};
+}
+
+/// Of a trial of one claim.
+Tally whole_tally(const Trial& trial) {
+  std::vector<Tally> pieces(trial.pieces());
+  in_parallel(trial.pieces(), [&](Count piece) { pieces[piece] = trial.run(piece).front(); });
+  Tally tally;
+  for (const Tally& piece : pieces) tally.add(piece);
+  return tally;
 }
 
 const Evidence* tightest_of(const std::vector<Evidence>& evidence) {
@@ -54,6 +71,7 @@ const Evidence* tightest_of(const std::vector<Evidence>& evidence) {
 class Proceedings {
  public:
   explicit Proceedings(const Docket& docket) : docket_(docket), trials_(docket.cases.size()) {
+    for (const Claim& claim : docket.claims) validate(claim);
     in_parallel(std::ssize(docket.cases), [&](Count i) { trials_[i] = case_trial(docket, docket.cases[i]); });
     std::erase(trials_, nullptr);
     for (int claim = 0; claim < std::ssize(docket.claims); ++claim) {
@@ -67,6 +85,7 @@ class Proceedings {
   }
 
   [[nodiscard]] Tallies run(int shard, int shards, const Progress& progress) const {
+    if (shard < 0 || shard >= shards) refuse("there is no shard {} of {}, counted from 0", shard, shards);
     Tallies tallies;
     for (Count number = shard; number < std::ssize(pieces_); number += shards) tallies[number];
     std::atomic<Count> done = 0;
@@ -101,22 +120,36 @@ class Proceedings {
       if (totals.contains(trial.get())) evidence.push_back(weigh(claim, *trial, totals.at(trial.get())));
     }
     Result result{.claim = claim};
+    result.is_required =
+        std::ranges::any_of(docket_.required, [&](const std::string& id) { return boost::iequals(id, claim.id); });
     if (evidence.empty()) {
       result.reason = why_never_judged(number);
       return result;
     }
-    const std::unique_ptr<Trial> summit = search(number, evidence);
-    for (const Evidence& one : evidence) add_finding(one, result);
-    if (const Evidence* best = tightest_of(evidence)) {
-      result.tightest = best->tally.tightest;
-      if (docket_.search) result.worst_case = best->trial->witness(claim, result.tightest.value());
+    std::list<std::unique_ptr<Trial>> further;
+    if (auto summit = search(number, evidence)) {
+      evidence.push_back(weigh(claim, *summit, whole_tally(*summit)));
+      further.push_back(std::move(summit));
     }
+    settle_open_cases(number, evidence, further);
+    for (const Evidence& one : evidence) add_finding(one, result);
+    const Evidence* tightest = tightest_of(evidence);
+    if (tightest != nullptr) result.tightest = tightest->tally.tightest;
     // Of the cases that break a claim, the one that does so soonest shrinks best.
     const Evidence& decisive = *std::ranges::max_element(evidence, {}, [](const Evidence& one) {
       return std::pair(one.weight(), one.tally.failing_path < 0 ? -limits::steps : -one.tally.failing_round);
     });
     result.verdict = decisive.conclusion.verdict;
     result.reason = decisive.conclusion.reason;
+    for (const Evidence& one : evidence) {
+      if (one.conclusion.verdict == result.verdict &&
+          (result.verdict == Verdict::holds || one.weight() == decisive.weight()))
+        result.extent.widen(one.tally.extent);
+    }
+    if ((docket_.search && tightest != nullptr) || (docket_.keeps_worst_cases && result.verdict != Verdict::vacuous))
+      result.worst_case = (tightest != nullptr ? *tightest : decisive).trial->witness(claim, result.tightest);
+    if (decisive.conclusion.blocks && !decisive.trial->counts_points)
+      result.reason += fmt::format(" ({})", decisive.trial->name);
     if (result.verdict == Verdict::refuted || result.verdict == Verdict::violated) {
       result.reason += fmt::format(" ({})", decisive.trial->name);
       result.counterexample = decisive.trial->counterexample(claim, decisive.tally);
@@ -126,23 +159,38 @@ class Proceedings {
 
   static void add_finding(const Evidence& one, Result& result) {
     const Verdict verdict = one.conclusion.verdict;
-    result.findings.push_back({one.trial->name, verdict, one.conclusion.reason, one.tally.paths, one.tally.tightest});
+    result.findings.push_back({one.trial->name, verdict, one.conclusion.reason, one.tally.paths, one.tally.tightest,
+                               one.tally.extent, one.tally.cut_short});
     if (verdict == Verdict::vacuous || verdict == Verdict::undecided) return;
     result.cases += one.trial->counts_points ? std::max(one.tally.bit, one.tally.failed) : 1;
     result.paths += one.tally.paths;
     if (one.tally.constant > 0) result.constant = std::max(result.constant.value_or(0), one.tally.constant);
   }
 
-  /// Adds the evidence of the case that a climb from the tightest one ends at, and returns its trial.
-  [[nodiscard]] std::unique_ptr<Trial> search(int claim, std::vector<Evidence>& evidence) const {
+  /// The trial of the case that a climb from the tightest one ends at.
+  [[nodiscard]] std::unique_ptr<Trial> search(int claim, const std::vector<Evidence>& evidence) const {
     const Evidence* start = docket_.search ? tightest_of(evidence) : nullptr;
     std::unique_ptr<Trial> summit =
         start != nullptr ? start->trial->climb(claim, start->tally.tightest.value()) : nullptr;
-    if (!summit || summit->judged.empty()) return nullptr;
-    Tally tally;
-    for (Count piece = 0; piece < summit->pieces(); ++piece) tally.add(summit->run(piece).front());
-    evidence.push_back(weigh(docket_.claims[claim], *summit, std::move(tally)));
-    return summit;
+    return summit && !summit->judged.empty() ? std::move(summit) : nullptr;
+  }
+
+  /// Gives more paths to each case that failed too often to pass and too seldom to refute, until one refutes.
+  void settle_open_cases(int claim, std::vector<Evidence>& evidence, std::list<std::unique_ptr<Trial>>& further) const {
+    const auto is_refuted = [](const Evidence& one) { return one.conclusion.verdict == Verdict::refuted; };
+    for (int look = 0; look < most_further_looks; ++look) {
+      for (Evidence& one : evidence) {
+        if (!one.conclusion.wants_paths || std::ranges::any_of(evidence, is_refuted)) continue;
+        auto more = one.trial->with_more_paths(claim);
+        one.conclusion.wants_paths = false;
+        if (!more) continue;
+        Evidence longer = weigh(docket_.claims[claim], *more, whole_tally(*more), level_of_a_further_look);
+        // A case that has failed never stops counting, even if its failures do not recur in doubles.
+        longer.conclusion.blocks = longer.conclusion.wants_paths |= longer.conclusion.verdict == Verdict::undecided;
+        one = std::move(longer);
+        further.push_back(std::move(more));
+      }
+    }
   }
 
   /// Hypotheses are listed from the plainest on, so the last one that some case lacked is the most telling.

@@ -31,6 +31,13 @@ std::string_view name_of(Kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string describe(const OnPoints& body, const Point& point) {
+  std::string text;
+  for (std::size_t i = 0; i < point.size(); ++i)
+    text += fmt::format("{}{}={}", i > 0 ? "," : "", body.ranges.at(i).name, point[i]);
+  return text;
+}
+
 std::vector<std::string> conditions_of(const Claim& claim) {
   std::vector<std::string> conditions;
   std::visit(
@@ -50,6 +57,24 @@ std::vector<std::string> conditions_of(const Claim& claim) {
   return conditions;
 }
 
+void validate(const Claim& claim) {
+  std::visit(
+      [&](const auto& body) {
+        if (!body.check) refuse("the claim {} has no body", quote(claim.id));
+        if constexpr (requires { body.ranges; }) {
+          for (const auto& [name, least, most] : body.ranges) {
+            if (least > most) refuse("the claim {} has no {} from {} to {}", quote(claim.id), name, least, most);
+          }
+        } else {
+          if (body.deltas < 0) refuse("the claim {} may fail with a negative probability", quote(claim.id));
+          for (const auto& hypothesis : body.hypotheses) {
+            if (!hypothesis.is_met) refuse("the hypothesis {} has no test", quote(hypothesis.name));
+          }
+        }
+      },
+      claim.body);
+}
+
 std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns) {
   const auto matches = [](const std::string& pattern, const Claim& claim) {
     return fnmatch(pattern.c_str(), claim.id.c_str(), FNM_CASEFOLD) == 0;
@@ -58,7 +83,7 @@ std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<st
     if (std::ranges::any_of(claims, [&](const Claim& claim) { return matches(pattern, claim); })) continue;
     std::vector<std::string_view> ids(claims.size());
     std::ranges::transform(claims, ids.begin(), &Claim::id);
-    refuse("no claim matches {}{}", quote(pattern), ids.empty() ? "" : did_you_mean(pattern, ids));
+    refuse("no claim matches {}{}", quote(pattern), did_you_mean(pattern, ids));
   }
   std::vector<Claim> chosen;
   std::ranges::copy_if(claims, std::back_inserter(chosen), [&](const Claim& claim) {
@@ -69,13 +94,16 @@ std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<st
 }
 
 Judgement evaluate(const OnPoints& body, const Point& point) {
+  if (point.size() != body.ranges.size()) refuse("the claim takes a point of {} numbers", body.ranges.size());
   return guarded(Judge(), [&](Judge& judge) { body.check(judge, point); });
 }
 
 template <Recorded P>
 Judgement evaluate(const OnRuns<P>& body, const P& path) {
+  if (!path.facts) refuse("the path has no facts");
   // A learner in rationals rounds each bonus up by less than 2^-64. That must neither break a bound nor save one.
-  const bool is_rounded = std::same_as<P, Path> && path.facts->precision == Precision::exact && !body.once_per_case;
+  const bool is_rounded = std::same_as<P, Path> && !body.once_per_case &&
+                          (path.facts->precision == Precision::exact || !path.facts->simulated);
   return guarded(Judge(is_rounded ? 0x1p-56 : 0), [&](Judge& judge) { body.check(path, judge); });
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "budget.hpp"
 #include "fedq/claims/statistics.hpp"
 #include "fedq/mdp/file.hpp"
 #include "fedq/number/error.hpp"
@@ -11,29 +12,8 @@
 namespace fedq::claims {
 namespace {
 
-// Budgets are in rounds and table entries, never seconds, so that verdicts do not depend on the machine.
-constexpr Count work_per_case = 60'000'000;
-constexpr Count work_per_exact_path = 400'000;
-constexpr Count most_exact_rounds = 400;
-constexpr std::size_t most_exact_bits = 20'000;
 constexpr std::size_t most_enumerated_paths = 5'000;
-
-/// What the claims spend on a round: some look at each agent in each cell, and most at each visited triple.
-Count work_of_round(const Parameters& parameters, Count visited_cells) {
-  return Count{parameters.shape.cells()} * (parameters.agents + 2) + visited_cells * (24 + parameters.agents);
-}
-
-/// What they spend on a new policy, whose values and occupancy they need.
-Count work_of_policy(const EpisodicMdp& mdp) { return static_cast<Count>(mdp.edges_per_policy() / 4); }
-
-/// Of one of the first rounds, which are one episode long and change the policy.
-Count work_of_early_round(const Facts& facts) {
-  return work_of_round(facts.parameters, facts.shape.horizon) + work_of_policy(facts.mdp);
-}
-
-Count exact_round_limit(const Facts& facts) {
-  return std::clamp<Count>(work_per_exact_path / work_of_early_round(facts), 1, most_exact_rounds);
-}
+constexpr std::size_t most_blocks = 3'000'000;  // about 1 GB
 
 Circumstances circumstances_of(const Case& of) {
   return {.tuning_waived = of.tuning_waived || of.settings.variant.has_bonus() || of.settings.variant.trigger,
@@ -49,12 +29,14 @@ EpisodicSource::EpisodicSource(Case of, std::uint64_t seed, Effort effort)
       facts_(std::make_shared<const Facts>(case_.mdp, resolve(case_.mdp.shape, case_.settings), circumstances_of(case_),
                                            case_.method == Method::sampled ? Precision::screening : Precision::exact)) {
   require_unit_rewards(case_.mdp);
+  if (case_.paths < 0 || case_.most_rounds < 1) refuse("a case needs at least one path and one round");
   if (case_.method == Method::sampled) {
     rough_.emplace(case_.mdp, case_.settings);
-    if (case_.paths == 0 || case_.tuning_waived) fit_to_budget(effort);
+    if (case_.paths == 0)
+      case_.paths = paths_within(case_.settings.delta, (effort == Effort::full ? 16 : 1) * affordable_paths());
   } else if (case_.method == Method::exact) {
     exact_.emplace(case_.mdp, case_.settings);
-    case_.most_rounds = std::min(case_.most_rounds, exact_round_limit(*facts_));
+    case_.most_rounds = std::min(case_.most_rounds, exact_round_limit(case_));
     if (case_.paths == 0) case_.paths = effort == Effort::full ? 8 : 1;
   } else {
     std::vector<trace::Round> log;
@@ -63,25 +45,9 @@ EpisodicSource::EpisodicSource(Case of, std::uint64_t seed, Effort effort)
   }
 }
 
-Count EpisodicSource::cost_of_round() const { return (1 + work_of_early_round(*facts_) / 1000) * (rough_ ? 1 : 10); }
+Count EpisodicSource::cost_of_round() const { return (1 + work_of_early_round(case_) / 1000) * (rough_ ? 1 : 10); }
 
-// A first path, not recorded, shows what one costs.
-void EpisodicSource::fit_to_budget(Effort effort) {
-  auto run = rough_->start(Random(seed_));
-  const Count policy_work = work_of_policy(case_.mdp);
-  Count work = 0;
-  while (!run.is_over() && work < work_per_case && run.totals().rounds < case_.most_rounds) {
-    const Count switches = run.totals().switches;
-    run.play_round();
-    work += work_of_round(facts_->parameters, std::ssize(run.server().pooled()));
-    work += (run.totals().switches - switches) * policy_work;
-  }
-  const Count rounds = run.totals().rounds;
-  case_.most_rounds =
-      std::min(case_.most_rounds, run.is_over() ? rounds * (1 + work_per_case / work) + rounds / 4 : rounds);
-  if (case_.paths == 0)
-    case_.paths = paths_within(case_.settings.delta, (effort == Effort::full ? 16 : 1) * work_per_case / work);
-}
+Count EpisodicSource::affordable_paths() const { return std::max<Count>(1, work_per_case / work_of_path(case_)); }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a tiny case has rounds
 void EpisodicSource::enumerate(const Learner<Rational>& learner, std::vector<trace::Round>& log, const Rational& chance,
@@ -116,9 +82,13 @@ template <Ordered Number>
 Path EpisodicSource::play(const Simulation<Number>& simulation, Count index) const {
   Recorder recorder(facts_);
   auto run = simulation.start(Random(seed_, index));
+  const Count policy_work = work_of_round(case_.mdp, 0, 0, true) - work_of_round(case_.mdp, 0, 0, false);
+  Count work = 0;
   for (bool affordable = true; affordable && !run.is_over();) {
     recorder.record(run.play_round(), run.server());
-    affordable = run.totals().rounds < case_.most_rounds;
+    work += work_of_round(case_.mdp, case_.settings.agents, std::ssize(run.server().pooled()), false);
+    affordable = run.totals().rounds < case_.most_rounds && recorder.path.blocks.size() < most_blocks &&
+                 work + run.totals().switches * policy_work < most_work_per_path;
     if constexpr (std::same_as<Number, Rational>) {
       affordable &=
           bit_length(recorder.path.blocks[recorder.path.rounds.back().first_block].q_after.upper()) < most_exact_bits;
@@ -156,8 +126,10 @@ std::optional<Path> EpisodicSource::replay_in(Precision precision, Count rounds,
 }
 
 Path EpisodicSource::path(Count index) const {
+  if (index < 0) refuse("there is no path {}", index);
   if (rough_) return play(*rough_, index);
   if (exact_) return play(*exact_, index);
+  if (index >= std::ssize(logs_)) refuse("there is no path {}: the case has {}", index, logs_.size());
   const auto& log = logs_.at(index);
   return replay_in<Rational>(Precision::exact, std::ssize(log), [&](Count k) { return log[k]; }).value();
 }
@@ -167,22 +139,8 @@ std::optional<Path> EpisodicSource::sharpen(const Path& path, Count /*index*/, C
     return trace::Round{path.policies[path.rounds[k].policy], counts_of(path, path.rounds[k])};
   };
   if (path.facts->precision == Precision::screening) return replay_in<Interval>(Precision::interval, rounds, round_at);
-  if (path.facts->precision == Precision::exact || rounds > exact_round_limit(*facts_)) return std::nullopt;
+  if (path.facts->precision == Precision::exact || rounds > exact_round_limit(case_)) return std::nullopt;
   return replay_in<Rational>(Precision::exact, rounds, round_at);
-}
-
-Replay EpisodicSource::replay(Count index) const {
-  const Settings& settings = case_.settings;
-  Replay replay{.model = to_json(case_.mdp)};
-  if (settings.variant.has_bonus() || settings.variant.trigger) return replay;
-  replay.options =
-      fmt::format("--mdp - --algorithm {} --agents {} --episodes {} --delta {}", name_of(settings.algorithm),
-                  settings.agents, settings.episodes, to_text(settings.delta));
-  if (settings.c) replay.options += " --c " + to_text(*settings.c);
-  if (settings.iota) replay.options += " --iota " + to_text(*settings.iota);
-  if (case_.method != Method::sampled) replay.options += exact_ ? " --numbers exact" : " --sampler exhaustive";
-  if (index >= 0) replay.options += fmt::format(" --seed {} --path {}", seed_, index);
-  return replay;
 }
 
 Case EpisodicSource::shortened(const Path& path, Count rounds) const {

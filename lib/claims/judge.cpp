@@ -1,8 +1,23 @@
 #include "fedq/claims/judge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fedq::claims {
+
+namespace {
+
+bool is_zero_below(const Real& left, const Real& right) {
+  return left.bracket().low <= 0 && left.bracket().high >= 0 && right.bracket().low > 0;
+}
+
+std::string relation_text(const Real& left, std::string_view relation, const Real& right) {
+  const std::string text = fmt::format("{} {} {} is false", to_text(left), relation, to_text(right));
+  const bool look_alike = to_text(left) == to_text(right) && !possibly(equals(left, right));
+  return look_alike ? fmt::format("{}, by {:.2g}", text, to_double(abs(left - right))) : text;
+}
+
+}  // namespace
 
 std::string describe(const Place& place) {
   std::vector<std::string> parts;
@@ -30,9 +45,7 @@ Truth Judge::unless_blurred(Truth truth, const Real& left, const Real& right) co
 }
 
 bool Judge::settle(Truth truth, const Real& left, std::string_view relation, const Real& right) {
-  if (truth == Truth::no && !outcome_.failure) {
-    outcome_.failure = {place_, fmt::format("{} {} {} is false", to_text(left), relation, to_text(right))};
-  }
+  if (truth == Truth::no && !outcome_.failure) outcome_.failure = {place_, relation_text(left, relation, right)};
   return test(truth);
 }
 
@@ -48,12 +61,16 @@ void Judge::bite(const Real& left, const Real& right) {
 
 void Judge::at_most(const Real& left, const Real& right) {
   settle(unless_blurred(left <= right, left, right), left, "<=", right);
+  if (is_zero_below(left, right)) {
+    const double bound = to_double(right);
+    if (std::exchange(bound_on_zero_, bound).value_or(bound) == bound) return;
+  }
   bite(left, right);
 }
 
 void Judge::at_most(const Real& left, const Real& right, const Real& trivial) {
   settle(unless_blurred(left <= right, left, right), left, "<=", right);
-  if (certainly(right < trivial)) bite(left, right);
+  if (certainly(right < trivial) && !is_zero_below(left, right)) bite(left, right);
 }
 
 void Judge::below(const Real& left, const Real& right) {

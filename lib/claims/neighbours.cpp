@@ -38,11 +38,12 @@ Model without(const Model& mdp, Lost steps, Lost states, Lost actions) {
   return smaller;
 }
 
-/// Either half of a long axis, and then its last and its first.
+/// Either half of a long axis, its last and its first, and each other entry of a short one.
 std::vector<Lost> ends_of(int size) {
   std::vector<Lost> ends;
   if (size > 4) ends = {{size / 2, size}, {0, size / 2}};
   if (size > 1) ends.insert(ends.end(), {{size - 1, size}, {0, 1}});
+  for (int index = 1; size <= 4 && index + 1 < size; ++index) ends.push_back({index, index + 1});
   return ends;
 }
 
@@ -133,7 +134,7 @@ std::vector<Case> simpler(const Case& than) {
 std::vector<RobustCase> simpler(const RobustCase& than) {
   std::vector<RobustCase> cases;
   const robust::Settings& settings = than.settings;
-  if (!settings.q0.empty() || settings.allowed.alpha_above_one || settings.allowed.too_few_buckets) return cases;
+  if (than.is_hand_made()) return cases;
   for (const Count agents : smaller_counts(settings.agents, 1))
     cases.emplace_back(than).settings.agents = static_cast<int>(agents);
   for (const Count samples : smaller_counts(settings.samples, 1)) cases.emplace_back(than).settings.samples = samples;
@@ -150,6 +151,7 @@ Case mutated(Case from, Random& random) {
 }
 
 RobustCase mutated(RobustCase from, Random& random) {
+  if (from.is_hand_made()) return from;
   const Count choice = random.below(8);
   if (choice == 0) nudge(from.settings.agents, 100, random);
   if (choice == 1) nudge(from.settings.samples, limits::episodes, random);

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -9,12 +10,19 @@
 namespace fedq::claims {
 namespace {
 
+/// Wide enough for the sum or the difference of any two counts.
+using Wide = __int128_t;
+
+Count clamped(Wide value, const Range& range) {
+  return static_cast<Count>(std::clamp<Wide>(value, range.least, range.most));
+}
+
 /// Every combination of the `values` of each range.
 void add_product(const std::vector<Range>& ranges, std::invocable<const Range&> auto values, std::set<Point>& points) {
   std::vector<Point> partial(1);
   for (const Range& range : ranges) {
     for (const Point& start : std::exchange(partial, {})) {
-      for (const Count value : values(range)) partial.emplace_back(start).push_back(std::min(value, range.most));
+      for (const Wide value : values(range)) partial.emplace_back(start).push_back(clamped(value, range));
     }
   }
   points.insert(partial.begin(), partial.end());
@@ -26,15 +34,20 @@ std::vector<Point> points_for(const OnPoints& body, const Docket& docket) {
   std::set<Point> points(body.examples.begin(), body.examples.end());
   add_product(body.ranges, [](const Range& range) { return std::array{range.least, range.most}; }, points);
   add_product(
-      body.ranges, [](const Range& range) { return std::array{range.least, range.least + 1, range.least + 2}; },
+      body.ranges,
+      [](const Range& range) { return std::array{Wide{range.least}, Wide{range.least} + 1, Wide{range.least} + 2}; },
       points);
   Random random(docket.seed);
   for (int i = 0; i < (docket.effort == Effort::full ? 4000 : 200); ++i) {
     Point point;
     for (const Range& range : body.ranges) {  // every order of magnitude is about as likely
-      const auto size = static_cast<std::uint64_t>(range.most - range.least);
+      const auto size = static_cast<std::uint64_t>(Wide{range.most} - range.least);
       const Count shift = i % 2 == 0 ? 0 : random.below(std::max<Count>(1, std::bit_width(size)));
-      point.push_back(range.least + random.below(static_cast<Count>(size >> shift) + 1));
+      const std::uint64_t most = size >> shift;
+      const bool is_narrow = most < std::numeric_limits<Count>::max();
+      point.push_back(clamped(
+          range.least + (is_narrow ? Wide{random.below(static_cast<Count>(most) + 1)} : Wide{random.point(most).whole}),
+          range));
     }
     points.insert(point);
   }
@@ -54,24 +67,22 @@ class PointTrial final : public Trial {
 
   [[nodiscard]] std::vector<Tally> run(Count /*piece*/) const override {
     Tally tally;
-    for (Count i = 0; i < std::ssize(points_); ++i) tally.add(evaluate(body_, points_[i]), std::nullopt, false, i, 0);
+    for (Count i = 0; i < std::ssize(points_); ++i) tally.add({evaluate(body_, points_[i])}, i);
     if (auto& tightest = tally.tightest) tightest->where = where(points_[tightest->path], tightest->where);
     return {tally};
   }
 
   [[nodiscard]] Terms terms(const Claim& /*claim*/) const override { return {}; }
 
-  [[nodiscard]] Witness counterexample(const Claim& claim, const Tally& tally) const override {
+  [[nodiscard]] Witness counterexample(const Claim& /*claim*/, const Tally& tally) const override {
     Point point = points_[tally.failing_path];
     walk(point, [&](const Point& next) { return next < point && evaluate(body_, next).failure; });
     const auto failure = evaluate(body_, point).failure.value();
-    return {.what = fmt::format("{} at {}", failure.text, where(point, describe(failure.place))),
-            .command = command(claim, point)};
+    return {.what = fmt::format("{} at {}", failure.text, where(point, describe(failure.place))), .point = point};
   }
 
-  [[nodiscard]] Witness witness(const Claim& claim, const Tightest& tightest) const override {
-    return {.what = fmt::format("ratio {:.6g} at {}", tightest.ratio, tightest.where),
-            .command = command(claim, points_[tightest.path])};
+  [[nodiscard]] Witness witness(const Claim& /*claim*/, const std::optional<Tightest>& tightest) const override {
+    return {.what = tightest_text(tightest), .point = points_[tightest ? tightest->path : 0]};
   }
 
   [[nodiscard]] std::unique_ptr<Trial> climb(int claim, const Tightest& from) const override {
@@ -79,7 +90,9 @@ class PointTrial final : public Trial {
     double best = from.ratio;
     walk(point, [&](const Point& next) {
       const auto tightest = evaluate(body_, next).tightest;
-      return tightest && tightest->ratio > best && std::exchange(best, tightest->ratio) < best;
+      if (!tightest || tightest->ratio <= best) return false;
+      best = tightest->ratio;
+      return true;
     });
     return std::make_unique<PointTrial>(docket_, claim, std::vector<Point>{point});
   }
@@ -90,10 +103,10 @@ class PointTrial final : public Trial {
     for (bool moved = !body_.only_at_seed; std::exchange(moved, false);) {
       for (std::size_t i = 0; i < point.size(); ++i) {
         const Range& range = body_.ranges[i];
-        for (Count stride = range.most - range.least; stride > 0; stride /= 2) {
-          for (const Count move : {-stride, stride}) {
+        for (Wide stride = Wide{range.most} - range.least; stride > 0; stride /= 2) {
+          for (const Wide move : {-stride, stride}) {
             Point next = point;
-            next[i] = std::clamp(point[i] + move, range.least, range.most);
+            next[i] = clamped(point[i] + move, range);
             if (next == point || !accept(next)) continue;
             point = next;
             moved = true;
@@ -103,20 +116,8 @@ class PointTrial final : public Trial {
     }
   }
 
-  [[nodiscard]] std::string text_of(const Point& point) const {
-    std::vector<std::string> values;
-    values.reserve(point.size());
-    for (std::size_t i = 0; i < point.size(); ++i)
-      values.push_back(fmt::format("{}={}", body_.ranges[i].name, point[i]));
-    return fmt::format("{}", fmt::join(values, ","));
-  }
-
   [[nodiscard]] std::string where(const Point& point, const std::string& part) const {
-    return text_of(point) + (part.empty() ? "" : ", " + part);
-  }
-
-  [[nodiscard]] std::string command(const Claim& claim, const Point& point) const {
-    return fmt::format("fedq check {} --at {}", claim.id, text_of(point));
+    return describe(body_, point) + (part.empty() ? "" : ", " + part);
   }
 
   const Docket& docket_;

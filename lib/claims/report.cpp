@@ -2,21 +2,55 @@
 
 #include <fmt/format.h>
 
+#include "fedq/mdp/file.hpp"
+#include "fedq/number/text.hpp"
+
 namespace fedq::claims {
 namespace {
+
+std::string settings_of(const Case& on) {
+  const Parameters p = resolve(on.mdp.shape, on.settings);
+  return fmt::format("{}, {} agents, {} episodes, c {}, iota {}, delta {}", name_of(p.algorithm), p.agents,
+                     on.settings.episodes, to_text(p.c), to_text(p.iota), to_text(p.delta));
+}
+
+std::string settings_of(const RobustCase& on) {
+  const robust::Parameters p = resolve(on.mdp, on.settings);
+  return fmt::format("{} agents, {} Byzantine under the attack {}, {} buckets, {} samples, delta {}", p.agents,
+                     p.byzantine, on.settings.attack.name(), p.buckets, p.samples, to_text(p.delta));
+}
+
+std::string settings_of(const RecordedCase& on) { return on.name; }
 
 void add_witness(std::string_view title, const std::optional<Witness>& witness, std::vector<std::string>& lines) {
   if (!witness) return;
   lines.push_back(fmt::format("{}: {}", title, witness->what));
   for (const std::string& line : witness->path) lines.push_back("  " + line);
+  if (!witness->rate.empty()) lines.push_back("its case " + witness->rate);
   if (!witness->command.empty()) {
     lines.push_back("replay: " + witness->command);
-  } else if (!witness->model.empty()) {
-    lines.push_back("model: " + witness->model);
+  } else if (witness->on) {
+    lines.push_back("model: " + witness->model());
+    lines.push_back(fmt::format("run: {}, seed {}{}",
+                                std::visit([](const auto& on) { return settings_of(on); }, *witness->on), witness->seed,
+                                witness->only_path ? fmt::format(", path {}", *witness->only_path) : ""));
   }
 }
 
 }  // namespace
+
+std::string Witness::model() const {
+  if (!on) return "";
+  if (const auto* episodic = std::get_if<Case>(&*on)) return to_json(episodic->mdp);
+  return to_json(std::get<RobustCase>(*on).mdp);
+}
+
+std::string describe(const Extent& extent, const Claim& claim) {
+  if (extent.reach == 0) return extent.rounds == 0 ? "" : fmt::format("{} rounds", extent.rounds);
+  const std::string count = extent.reach < 1'000'000 ? std::to_string(extent.reach)
+                                                     : fmt::format("{:.2g}", static_cast<double>(extent.reach));
+  return count + (std::holds_alternative<OnPaths>(claim.body) ? " episodes" : " samples");
+}
 
 std::string remark(const Result& result) {
   if (result.verdict == Verdict::refuted && result.claim.expected == Verdict::refuted) return "as expected";
@@ -34,22 +68,35 @@ std::string summary(const Report& report, Standard standard) {
   }
   std::string text;
   for (const auto& [verdict, total] : totals) text += fmt::format("{} {}, ", total, name_of(verdict));
-  return text + fmt::format("{} not acceptable", unacceptable);
+  return text + fmt::format("{} not acceptable{}", unacceptable,
+                            report.judged_nothing() ? "; no claim was judged on a run, so this is no pass" : "");
 }
 
 bool is_acceptable(const Result& result, Standard standard) {
   if (standard == Standard::as_expected) return result.verdict == result.claim.expected;
+  if (result.is_required && result.is_open()) return false;
   if (result.claim.expected != Verdict::holds || result.verdict == Verdict::holds) return true;
   return standard == Standard::unbroken && result.verdict != Verdict::refuted && result.verdict != Verdict::violated;
 }
 
+bool Report::judged_nothing() const {
+  const auto is_on_runs = [](const Result& result) { return !std::holds_alternative<OnPoints>(result.claim.body); };
+  const bool has_runs = std::ranges::any_of(results, is_on_runs);
+  return std::ranges::all_of(
+      results, [&](const Result& result) { return result.is_open() || (has_runs && !is_on_runs(result)); });
+}
+
 bool Report::is_acceptable(Standard standard) const {
+  if (standard != Standard::as_expected && judged_nothing()) return false;
   return std::ranges::all_of(results, [&](const Result& result) { return claims::is_acceptable(result, standard); });
 }
 
 std::vector<std::string> explain(const Result& result) {
   std::vector<std::string> lines;
   if (!result.reason.empty()) lines.push_back(result.reason);
+  if (result.extent.rounds > 0)
+    lines.push_back(
+        fmt::format("longest path: {}, in {} rounds", describe(result.extent, result.claim), result.extent.rounds));
   if (const auto& tightest = result.tightest) {
     lines.push_back(
         fmt::format("tightest: {:.6g} against {:.6g}, at {}", tightest->left, tightest->right, tightest->where));
@@ -66,15 +113,16 @@ std::string to_table(const Report& report, Standard standard, bool explain_all) 
   for (const Result& result : report.results) width = std::max(width, result.claim.id.size());
   std::string text;
   const auto add_row = [&](std::string_view id, std::string_view verdict, const auto& cases, std::string_view ratio,
-                           std::string_view note) {
-    text += fmt::format("{:<{}}  {:<9}  {:>5}  {:>9}  {}", id, width, verdict, cases, ratio, note);
+                           std::string_view reach, std::string_view note) {
+    text += fmt::format("{:<{}}  {:<9}  {:>5}  {:>9}  {:>16}  {}", id, width, verdict, cases, ratio, reach, note);
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
   };
-  add_row("claim", "verdict", "cases", "tightest", "");
+  add_row("claim", "verdict", "cases", "tightest", "up to", "");
   for (const Result& result : report.results) {
     add_row(result.claim.id, name_of(result.verdict), result.cases,
-            result.tightest ? fmt::format("{:.4g}", result.tightest->ratio) : "-", remark(result));
+            result.tightest ? fmt::format("{:.4g}", result.tightest->ratio) : "-",
+            describe(result.extent, result.claim), remark(result));
   }
   for (const Result& result : report.results) {
     if (!explain_all && is_acceptable(result, standard) && !result.worst_case) continue;

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "fedq/claims/statistics.hpp"
 #include "fedq/mdp/file.hpp"
@@ -59,11 +60,11 @@ RobustSource::RobustSource(RobustCase of, std::uint64_t seed, Effort effort)
   if (case_.method == Method::sampled && epochs > most_epoch_entries / case_.mdp.shape.pairs()) {
     refuse("a path of {} epochs is too long to record for the claims; use a smaller --discount or --c1", epochs);
   }
+  if (case_.paths < 0) refuse("a case needs at least one path");
   if (case_.paths > 0) return;
   const Count scale = effort == Effort::full ? 16 : 1;
-  case_.paths = case_.method == Method::sampled
-                    ? paths_within(case_.settings.delta, scale * draws_per_case / work_of_epoch(case_) / epochs)
-                    : scale;
+  case_.paths =
+      case_.method == Method::sampled ? paths_within(case_.settings.delta, scale * affordable_paths()) : scale;
 }
 
 std::shared_ptr<const RobustFacts> RobustSource::make_facts(Precision precision) const {
@@ -99,6 +100,7 @@ RobustPath RobustSource::play(const robust::Simulation<Number>& simulation, Coun
 }
 
 RobustPath RobustSource::path(Count index) const {
+  if (index < 0) refuse("there is no path {}", index);
   return case_.method == Method::sampled ? play(rough_, index) : play(exact_, index);
 }
 
@@ -107,21 +109,8 @@ std::optional<RobustPath> RobustSource::sharpen(const RobustPath& path, Count in
   return play(exact_, index);
 }
 
-Replay RobustSource::replay(Count index) const {
-  const robust::Settings& settings = case_.settings;
-  const std::string path = fmt::format("--seed {} --path {}", seed_, std::max<Count>(index, 0));
-  if (!settings.q0.empty() || settings.allowed.alpha_above_one || settings.allowed.too_few_buckets) {
-    return {.options = fmt::format("--case '{}' {}", case_.name, path)};  // no option gives these settings
-  }
-  const bool mean = settings.aggregator == robust::Aggregator::mean;
-  return {
-      to_json(case_.mdp),
-      fmt::format(
-          "--mdp - --agents {} --byzantine {} --attack {} --attack-size {} --samples {} {} --c1 {} --delta {} "
-          "--numbers {} {}",
-          settings.agents, settings.byzantine, settings.attack.name(), to_text(case_.attack_size), settings.samples,
-          mean ? "--aggregator mean" : fmt::format("--buckets {}", facts_->parameters.buckets), to_text(settings.c1),
-          to_text(settings.delta), case_.method == Method::sampled ? "double" : "exact", path)};
+Count RobustSource::affordable_paths() const {
+  return std::max<Count>(1, draws_per_case / work_of_epoch(case_) / rough_.parameters().epochs);
 }
 
 std::vector<std::string> RobustSource::narrate(const RobustPath& path, Count rounds) {

@@ -9,12 +9,6 @@
 /// A source makes the paths of one case, and replays them in finer numbers. Threads may use one together.
 namespace fedq::claims {
 
-/// A shell command that judges one claim on one path again.
-struct Replay {
-  std::string model;    // fedq-mdp/1, if the command reads one from standard input
-  std::string options;  // all that follows `fedq check ID`; empty if the program cannot run the case
-};
-
 class EpisodicSource {
  public:
   using CaseType = Case;
@@ -34,14 +28,14 @@ class EpisodicSource {
   /// The first `rounds` rounds in the next finer numbers, if there are any that it is affordable and legal in.
   [[nodiscard]] std::optional<Path> sharpen(const Path& path, Count index, Count rounds) const;
 
-  [[nodiscard]] Replay replay(Count index) const;
+  /// As many paths in doubles as a case of this size is given at the quick effort.
+  [[nodiscard]] Count affordable_paths() const;
   /// The case with only as many episodes as the first `rounds` rounds of the path took.
   [[nodiscard]] Case shortened(const Path& path, Count rounds) const;
   /// A line for each of the first `rounds` rounds.
   static std::vector<std::string> narrate(const Path& path, Count rounds);
 
  private:
-  void fit_to_budget(Effort effort);
   void enumerate(const Learner<Rational>& learner, std::vector<trace::Round>& log, const Rational& chance,
                  Count episodes);
   std::shared_ptr<const Facts> facts_at(Precision precision) const;
@@ -74,13 +68,14 @@ class RobustSource {
   [[nodiscard]] const RobustCase& subject() const { return case_; }
   [[nodiscard]] const RobustFacts& facts() const { return *facts_; }
   [[nodiscard]] Count paths() const { return case_.paths; }
-  [[nodiscard]] static std::vector<Rational> weights() { return {}; }
+  [[nodiscard]] static std::span<const Rational> weights() { return {}; }
   [[nodiscard]] Count cost_of_round() const;
 
   [[nodiscard]] RobustPath path(Count index) const;
   [[nodiscard]] std::optional<RobustPath> sharpen(const RobustPath& path, Count index, Count rounds) const;
 
-  [[nodiscard]] Replay replay(Count index) const;
+  /// As many paths in doubles as a case of this size is given at the quick effort.
+  [[nodiscard]] Count affordable_paths() const;
   [[nodiscard]] RobustCase shortened(const RobustPath& /*path*/, Count /*rounds*/) const { return case_; }
   static std::vector<std::string> narrate(const RobustPath& path, Count rounds);
 

@@ -1,40 +1,14 @@
+#include "budget.hpp"
 #include "fedq/claims/case.hpp"
 #include "fedq/mdp/file.hpp"
 #include "fedq/number/error.hpp"
+#include "fedq/number/text.hpp"
+#include "fedq/sampling/parallel.hpp"
 
 namespace fedq::claims {
 namespace {
 
 using enum Algorithm;
-
-/// Models that are written out, because each was made to reach something. Other names are families.
-const std::map<std::string_view, std::string_view> written_models{
-    // The next state is a fair coin, and decides the last reward: the most noise that two steps can hold.
-    {"lottery", R"({"horizon": 2, "initial": [1, 0], "rewards": [[[0, 0], [0, 0]], [[0, 0], [1, 0]]],
-                    "transitions": [[[0.5, 0.5], [0.5, 0.5]], [[0.5, 0.5], [0.5, 0.5]]]})"},
-    // One small gap among large ones, so that all four types of trigger occur.
-    {"four-types", R"({"horizon": 2, "rewards": [[[1, 0], [1, 0]], [[1, 0], ["1/64", 0]]],
-                       "transitions": [[[0.5, 0.5], [0.5, 0.5]], [[0.5, 0.5], [0.5, 0.5]]]})"},
-    // A G-MDP with a tie in a state that the optimal policy never visits.
-    {"off-support", R"({"horizon": 2, "initial": [1, 0], "rewards": [[[1, 0], [0, 0]], [[1, 0], [0.5, 0.5]]],
-                        "transitions": [[[1, 0], [0.5, 0.5]], [[0, 1], [0, 1]]]})"},
-    // Enough actions for Theorem 3.3 to beat the bound that needs no gap, even at M = 1.
-    {"wide-bandit", R"({"horizon": 1, "rewards": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, "9/10"]],
-                        "transitions": [[[1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1]]]})"},
-    // The examples of docs/errata.md.
-    {"one-state", R"({"horizon": 2, "rewards": [[1, 0]], "transitions": [[[1], [1]]]})"},
-    {"tied-arms", R"({"horizon": 1, "rewards": [[0.5, 0.5, 0]], "transitions": [[[1], [1], [1]]]})"},
-    {"tied-roads", R"({"horizon": 2, "initial": [1, 0], "rewards": [[[0, 0], [0, 0]], [[1, 0], [1, 0]]],
-                       "transitions": [[[1, 0], [0, 1]], [[1, 0], [0, 1]]]})"},
-    {"swap", R"({"discount": 0.5, "rewards": [[0], [0]], "transitions": [[[0, 1]], [[1, 0]]]})"},
-    {"coin", R"({"discount": 0.5, "rewards": [[1, 0], [-1, -1]],
-                 "transitions": [[[0.5, 0.5], [0.25, 0.75]], [[0.5, 0.5], [0, 1]]]})"},
-};
-
-Mdp model(const std::string& name, const ModelOptions& options = {}) {
-  const auto written = written_models.find(name);
-  return (written == written_models.end() ? load_mdp(name, options) : parse_mdp(written->second, name)).mdp;
-}
 
 class CaseList {
  public:
@@ -48,24 +22,20 @@ class CaseList {
   }
 
   void one(const std::string& name, const Settings& settings, Method method, Count paths) {
-    const std::string full_name =
-        fmt::format("{}/{}/M={}/N={:g}", name, is_bernstein(settings.algorithm) ? "bernstein" : "hoeffding",
-                    settings.agents, static_cast<double>(settings.episodes));
-    cases.emplace_back(Case{full_name, episodic(model(name)), settings, method, scaled(paths)});
+    cases.emplace_back(Case{name, episodic(built_in_mdp(name)), settings, method, scaled(paths)});
   }
 
   void robust(const std::string& name, robust::Settings settings, std::string_view attack, Method method, Count paths) {
     settings.attack = robust::make_attack(attack);
-    const std::string full_name = fmt::format("{}/{}/M={}/B={}/T={:g}", name, attack, settings.agents,
-                                              settings.byzantine, static_cast<double>(settings.samples));
-    cases.emplace_back(RobustCase{.name = full_name,
-                                  .mdp = discounted(model(name, {.discount = fraction(3, 4)})),
+    const Rational discount = name == "coin" || name == "swap" ? fraction(1, 2) : fraction(3, 4);
+    cases.emplace_back(RobustCase{.name = name,
+                                  .mdp = discounted(built_in_mdp(name, {.discount = discount})),
                                   .settings = std::move(settings),
                                   .method = method,
                                   .paths = scaled(paths)});
   }
 
-  std::vector<AnyCase> cases;
+  std::vector<AnyCase> cases;  // named by their models
 
  private:
   [[nodiscard]] Count scaled(Count paths) const { return effort_ == Effort::full ? 8 * paths : paths; }
@@ -153,32 +123,68 @@ void add_variety(CaseList& list) {
   }
 }
 
-}  // namespace
-
-std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
+std::vector<AnyCase> listed_cases(Effort effort) {
   CaseList list(effort);
   add_sampled(list);
   add_exact(list);
   add_robust(list);
   if (effort == Effort::full) add_variety(list);
-  for (AnyCase& any : list.cases) {
-    if (auto* episodic_case = std::get_if<Case>(&any)) {
-      apply(overrides, *episodic_case);
-      // More agents must not take the longest cases past the limit on steps.
-      Settings& settings = episodic_case->settings;
-      if (!overrides.episodes) {
-        settings.episodes =
-            std::min(settings.episodes, limits::steps / settings.agents / episodic_case->mdp.shape.horizon);
-      }
-    } else {
-      apply(overrides, std::get<RobustCase>(any));
-    }
+  return std::move(list.cases);
+}
+
+std::string full_name(const Case& of) {
+  std::string_view learner = name_of(of.settings.algorithm);
+  if (learner.starts_with("fedq-")) learner.remove_prefix(5);
+  return fmt::format("{}/{}/M={}/N={:g}", of.name, learner, of.settings.agents,
+                     static_cast<double>(of.settings.episodes));
+}
+
+std::string full_name(const RobustCase& of) {
+  return fmt::format("{}/{}/M={}/B={}/T={:g}", of.name, of.settings.attack.name(), of.settings.agents,
+                     of.settings.byzantine, static_cast<double>(of.settings.samples));
+}
+
+/// Each case with the overrides, under a name that is true of it and that no other has.
+std::vector<AnyCase> adapted(std::vector<AnyCase> cases, const Overrides& overrides) {
+  in_parallel(std::ssize(cases), [&](Count i) {
+    std::visit(
+        [&](auto& on) {
+          if constexpr (requires { on.settings; }) {
+            adapt(overrides, on);
+            on.name = full_name(on);
+          }
+        },
+        cases[i]);
+  });
+  std::map<std::string, int> uses;
+  for (AnyCase& any : cases) {
+    if (const int use = ++uses[name_of(any)]; use > 1)
+      std::visit([&](auto& on) { on.name += fmt::format("/{}", use); }, any);
   }
+  return cases;
+}
+
+}  // namespace
+
+std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
+  const std::vector<AnyCase> cases = adapted(listed_cases(effort), overrides);
   // A user's choice may not fit every case of Robust Fed-Q. If it fits none, they stay, and the check says why.
   const auto is_robust = [](const AnyCase& any) { return std::holds_alternative<RobustCase>(any); };
-  std::vector<AnyCase> fitting = list.cases;
+  std::vector<AnyCase> fitting = cases;
   std::erase_if(fitting, [&](const AnyCase& any) { return is_robust(any) && !is_valid(std::get<RobustCase>(any)); });
-  return std::ranges::any_of(fitting, is_robust) ? fitting : list.cases;
+  return std::ranges::any_of(fitting, is_robust) ? fitting : cases;
+}
+
+AnyCase standard_case(std::string_view name, Effort effort, const Overrides& overrides) {
+  const std::vector<AnyCase> cases = adapted(listed_cases(effort), overrides);
+  const std::vector<AnyCase> plain = adapted(listed_cases(effort), {});
+  std::vector<std::string_view> names;
+  for (const auto* list : {&cases, &plain}) {
+    for (const AnyCase& any : *list) names.emplace_back(name_of(any));
+  }
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) refuse("no case is called {}{}", quote(name), did_you_mean(name, names));
+  return cases[(found - names.begin()) % cases.size()];
 }
 
 }  // namespace fedq::claims

@@ -2,10 +2,14 @@
 
 #include <boost/math/special_functions/beta.hpp>
 
+#include "fedq/number/error.hpp"
+
 namespace fedq::claims {
 
 double failure_rate_above(Count failures, Count paths, double level) {
-  if (failures >= paths) return 1;
+  if (failures < 0 || failures > paths || !(level > 0 && level < 1))
+    refuse("{} failures on {} paths have no bound at the level {}", failures, paths, level);
+  if (failures == paths) return 1;
   return boost::math::ibetac_inv(static_cast<double>(failures + 1), static_cast<double>(paths - failures), level);
 }
 
@@ -14,11 +18,13 @@ double failure_rate_below(Count failures, Count paths, double level) {
 }
 
 Count paths_within(const Rational& delta, Count affordable) {
+  if (delta <= 0) refuse("delta must be above 0");
   const double needed = std::ceil(9.5 / to_double(delta));  // (1 + x) e^-x < 1e-3 from x = 9.24 on
   return std::max<Count>(1, static_cast<Count>(std::min(needed, static_cast<double>(affordable))));
 }
 
 double mean_radius(double variance, double range, Count paths, double level) {
+  if (paths < 2) refuse("a mean needs two paths for a radius");
   const auto n = static_cast<double>(paths);
   const double confidence = std::log(2 / level);
   return std::sqrt(2 * variance * confidence / n) + 7 * range * confidence / (3 * (n - 1));

@@ -12,11 +12,11 @@ using enum Verdict;
 /// For a claim that nothing broke.
 Conclusion unbroken(const Tally& tally, const Terms& terms) {
   if (tally.screened > 0) return {undecided, "no violation beyond the margin, but only exact numbers can confirm it"};
-  if (tally.bit > 0) return {holds};
+  if (tally.bit > 0) return {holds, tally.partial.empty() ? "" : "only " + tally.partial};
   if (!tally.skipped.empty()) return {vacuous, tally.skipped};
   if (!terms.allowed && tally.event_missed == tally.paths)
     return {vacuous, fmt::format("{} was never seen", terms.event)};
-  return {vacuous, "no bound beat the trivial one"};
+  return {vacuous, "no bound beat the trivial one, or the left side was always 0"};
 }
 
 Conclusion overlap(const Tally& tally) {
@@ -33,47 +33,45 @@ Conclusion sure(const Tally& tally, const Terms& terms) {
 
 /// For a 1 - delta claim that was met on every path, when those are too few to settle its probability.
 Conclusion too_few(const Tally& tally, const Terms& terms) {
-  if (tally.bit_on_event > 0 && !terms.tuning_waived) {
-    return {holds,
-            fmt::format("only as a sure consequence of {}; too few whole paths for its probability", terms.event)};
-  }
-  if (tally.bit_on_event > 0 && terms.single_path)
-    return {holds, "only on this path, which does not settle its probability"};
-  return {undecided, fmt::format("too few whole paths ({}) for a probability of {:g}", tally.paths - tally.cut_short,
-                                 to_double(terms.allowed.value()))};
+  if (tally.bit_on_event > 0 && !terms.tuning_waived)
+    return {holds, fmt::format("only as a sure consequence of {}; too few paths for its probability", terms.event)};
+  if (terms.single_path) return {holds, "only on this path, which does not settle its probability"};
+  return {undecided,
+          fmt::format("too few paths ({}) for a probability of {:g}", tally.paths, to_double(terms.allowed.value()))};
 }
 
 Conclusion probable(const Tally& tally, const Terms& terms) {
   const double allowed = to_double(*terms.allowed);
   const std::string rate = fmt::format("fails on {} of {} paths", tally.failed, tally.paths);
-  if (terms.single_path && tally.failed > 0) return {violated, "fails on this path"};
   if (!terms.tuning_waived && tally.failed_on_event > 0) {
     return {refuted, fmt::format("fails on {} paths on which {} was seen", tally.failed_on_event, terms.event)};
   }
+  if (terms.single_path && tally.failed > 0) return {violated, "fails on this path"};
   if (allowed >= 1) return {vacuous, "the allowed failure probability is 1 or more"};
-  if (const auto& exact = tally.failure_probability; exact && !terms.single_path) {
-    if (*exact > *terms.allowed) {
-      return {refuted, fmt::format("fails with probability exactly {}, above {:g}", to_text(Real(*exact)), allowed)};
-    }
-    return tally.unresolved > 0 ? overlap(tally) : unbroken(tally, terms);
-  }
-  if (const double least = failure_rate_below(tally.failed, tally.paths); least > allowed) {
+  const auto& exact = tally.failure_probability;
+  if (exact && *exact > *terms.allowed)
+    return {refuted, fmt::format("fails with probability exactly {}, above {:g}", to_text(Real(*exact)), allowed)};
+  const double least =
+      exact ? 0 : failure_rate_below(tally.failed, tally.paths, terms.share_of_level * level_for_refuted);
+  if (least > allowed) {
     return {refuted, fmt::format("{}: failure rate {:.3g}, at least {:.3g}, above {:g}", rate,
                                  static_cast<double>(tally.failed) / static_cast<double>(tally.paths), least, allowed)};
   }
+  if (!terms.tuning_waived && tally.event_unknown > 0)
+    return {undecided, fmt::format("fails on {} paths on which {} may have occurred", tally.event_unknown, terms.event),
+            true};
+  if (exact) return tally.unresolved > 0 ? overlap(tally) : unbroken(tally, terms);
   const Count doubtful = tally.failed + tally.unresolved;
-  const bool is_settled = tally.cut_short == 0 && failure_rate_above(doubtful, tally.paths) <= allowed;
+  const bool is_settled = failure_rate_above(doubtful, tally.paths, terms.share_of_level * level_for_holds) <= allowed;
   if (is_settled || doubtful == 0) {
     const Conclusion conclusion = unbroken(tally, terms);
     return is_settled || conclusion.verdict != holds ? conclusion : too_few(tally, terms);
   }
-  // A few failures among too few paths are no evidence either way, unless they are already more than allowed.
   if (tally.failed == 0) return overlap(tally);
-  return {undecided, fmt::format("{}, too few to tell against {:g}", rate, allowed),
-          static_cast<double>(tally.failed) > allowed * static_cast<double>(tally.paths)};
+  return {undecided, fmt::format("{}, too few to tell against {:g}", rate, allowed), true, true};
 }
 
-std::optional<Conclusion> mean(const Tally& tally) {
+std::optional<Conclusion> mean(const Tally& tally, const Terms& terms) {
   if (tally.exact_mean) {
     if (*tally.exact_mean == Truth::unknown) return Conclusion{undecided, "the enclosures of the means overlap", true};
     return certainly(*tally.exact_mean) ? Conclusion{holds} : Conclusion{refuted, tally.exact_mean_text};
@@ -83,32 +81,51 @@ std::optional<Conclusion> mean(const Tally& tally) {
   const double excess = tally.mean_sum / n;
   if (tally.mean_paths == tally.paths && n >= 2) {
     const double variance = std::max(0.0, tally.mean_square_sum - n * excess * excess) / (n - 1);
-    const double radius = mean_radius(variance, tally.mean_range, tally.mean_paths);
+    const double radius =
+        mean_radius(variance, tally.mean_range, tally.mean_paths, terms.share_of_level * level_for_means);
     if (excess + radius <= 0) return Conclusion{holds};
     if (excess - radius > 0)
       return Conclusion{refuted, fmt::format("the mean is {:.4g} +- {:.2g} above its bound", excess, radius)};
   }
-  return Conclusion{undecided, fmt::format("too few paths ({}) to bound the mean", tally.mean_paths), excess > 0};
+  return Conclusion{undecided, fmt::format("too few paths ({}) to bound the mean", tally.mean_paths), excess > 0,
+                    excess > 0};
 }
 
 }  // namespace
 
-void Tally::add(const Judgement& outcome, std::optional<bool> on_event, bool may_fail, Count path, Count rounds) {
-  Tally one{.paths = 1, .event_missed = on_event == false ? 1 : 0};
+void Tally::add(Heard heard, Count path) {
+  Judgement& outcome = heard.outcome;
+  const std::optional<Truth> on_event = heard.on_event;
+  const auto count = [](bool condition) { return condition ? 1 : 0; };
+  Tally one{.paths = 1,
+            .event_missed = count(on_event == Truth::no),
+            .cut_short = count(heard.is_cut),
+            .extent = {heard.rounds, heard.reach}};
+  if (heard.is_cut) {  // only what is placed in a round follows from the start of a path
+    outcome.mean.reset();
+    if (outcome.failure && outcome.failure->place.round <= 0) outcome.failure.reset();
+  }
+  if (!heard.may_fail && on_event == Truth::unknown) {  // the claim may or may not speak of this path
+    outcome = {.unresolved = outcome.truth() != Truth::yes,
+               .mean = outcome.mean,
+               .skipped = "it could not be settled whether its event occurred"};
+  }
+  one.mean_bit = count(outcome.mean && certainly(abs(outcome.mean->left) > 0));
   if (outcome.mean && outcome.mean->range) {
     one.mean_paths = 1;
     one.mean_sum = to_double(outcome.mean->left - outcome.mean->right);
     one.mean_square_sum = one.mean_sum * one.mean_sum;
     one.mean_range = to_double(*outcome.mean->range);
   }
-  if (may_fail || on_event != false) {
-    const auto count = [](bool condition) { return condition ? 1 : 0; };
+  if (heard.may_fail || on_event != Truth::no) {
     one.bit = count(outcome.bit);
     one.failed = count(outcome.failure.has_value());
     one.unresolved = count(outcome.truth() == Truth::unknown);
     one.screened = count(outcome.screened);
-    one.bit_on_event = one.bit * count(on_event == true);
-    one.failed_on_event = one.failed * count(on_event == true);
+    one.bit_on_event = one.bit * count(on_event == Truth::yes);
+    one.failed_on_event = one.failed * count(on_event == Truth::yes);
+    one.event_unknown = one.failed * count(on_event == Truth::unknown);
+    one.partial = outcome.partial;
     one.constant = outcome.constant;
     one.skipped = outcome.skipped;
     if (const auto& best = outcome.tightest; best && (!tightest || best->ratio > tightest->ratio)) {
@@ -116,25 +133,30 @@ void Tally::add(const Judgement& outcome, std::optional<bool> on_event, bool may
     }
     if (outcome.failure) {
       one.failing_path = path;
-      one.failing_round = outcome.failure->place.round > 0 ? outcome.failure->place.round : rounds;
+      one.failing_round = outcome.failure->place.round > 0 ? outcome.failure->place.round : heard.rounds;
     }
   }
   add(one);
 }
 
 void Tally::add(const Tally& other) {
-  for (const auto count :
-       {&Tally::paths, &Tally::bit, &Tally::bit_on_event, &Tally::failed, &Tally::failed_on_event, &Tally::unresolved,
-        &Tally::screened, &Tally::event_missed, &Tally::cut_short, &Tally::mean_paths}) {
+  const auto rank = [](const Tally& tally) {
+    return std::tuple(tally.failing_path < 0, tally.failed_on_event == 0, tally.failing_round);
+  };
+  if (rank(other) < rank(*this)) {
+    failing_path = other.failing_path;
+    failing_round = other.failing_round;
+  }
+  for (const auto count : {&Tally::paths, &Tally::bit, &Tally::bit_on_event, &Tally::failed, &Tally::failed_on_event,
+                           &Tally::unresolved, &Tally::screened, &Tally::event_missed, &Tally::event_unknown,
+                           &Tally::cut_short, &Tally::mean_paths, &Tally::mean_bit}) {
     this->*count += other.*count;
   }
   if (other.tightest && (!tightest || other.tightest->ratio > tightest->ratio)) tightest = other.tightest;
   constant = std::max(constant, other.constant);
   if (skipped.empty()) skipped = other.skipped;
-  if (other.failing_path >= 0 && (failing_path < 0 || other.failing_round < failing_round)) {
-    failing_path = other.failing_path;
-    failing_round = other.failing_round;
-  }
+  if (partial.empty()) partial = other.partial;
+  extent.widen(other.extent);
   mean_sum += other.mean_sum;
   mean_square_sum += other.mean_square_sum;
   mean_range = std::max(mean_range, other.mean_range);
@@ -148,9 +170,19 @@ void Tally::add(const Tally& other) {
 
 Conclusion conclude(const Tally& tally, const Terms& terms) {
   Conclusion by_paths = terms.allowed ? probable(tally, terms) : sure(tally, terms);
-  const std::optional<Conclusion> by_mean = mean(tally);
-  if (by_paths.verdict == refuted || by_paths.verdict == violated || by_paths.blocks) return by_paths;
-  if (by_mean && (by_mean->verdict == refuted || by_mean->blocks || by_paths.verdict != holds)) return *by_mean;
+  std::optional<Conclusion> by_mean = mean(tally, terms);
+  if (by_mean && by_mean->verdict == holds && tally.mean_bit == 0) by_mean.reset();
+  if (by_paths.verdict == refuted || by_paths.verdict == violated) return by_paths;
+  if (by_mean && by_mean->verdict == refuted) return *by_mean;
+  if (tally.cut_short > 0) {
+    return {undecided,
+            fmt::format(
+                "the path was cut at the limit of work, after {} rounds and {} {}; a shorter run can be judged whole",
+                tally.extent.rounds, tally.extent.reach, terms.unit),
+            !terms.is_optional || by_paths.blocks};
+  }
+  if (by_paths.blocks) return by_paths;
+  if (by_mean && (by_mean->blocks || by_paths.verdict == vacuous)) return *by_mean;
   if (by_paths.verdict == holds && (by_mean ? by_mean->verdict != holds : terms.has_mean))
     return {holds, "only its sure part; the mean was not settled"};
   return by_paths;

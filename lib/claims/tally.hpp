@@ -4,6 +4,17 @@
 
 namespace fedq::claims {
 
+/// One claim on one path or point.
+struct Heard {
+  Judgement outcome;
+  std::optional<Truth> on_event;  // none for a claim that names no event
+  bool may_fail = false;
+  Precision precision = Precision::screening;
+  Count rounds = 0;
+  Count reach = 0;
+  bool is_cut = false;
+};
+
 /// The outcomes of one claim on some paths of one case. Tallies add up, so the paths can be judged anywhere.
 struct Tally {
   Count paths = 0;
@@ -14,13 +25,17 @@ struct Tally {
   Count unresolved = 0;
   Count screened = 0;
   Count event_missed = 0;
+  Count event_unknown = 0;  // on a path that failed
   Count cut_short = 0;
+  Extent extent;
   std::optional<Tightest> tightest;
   double constant = 0;
   std::string skipped;
-  Count failing_path = -1;  // the one that failed soonest
+  std::string partial;
+  Count failing_path = -1;  // the one that failed soonest, on the event if any did
   Count failing_round = 0;
 
+  Count mean_bit = 0;  // paths on which the left side of a mean was not 0
   // Of left - right, for a mean on a sampled case.
   Count mean_paths = 0;
   double mean_sum = 0;
@@ -32,8 +47,7 @@ struct Tally {
   std::optional<Truth> exact_mean;
   std::string exact_mean_text;
 
-  /// `on_event` is none for a claim that names no event.
-  void add(const Judgement& outcome, std::optional<bool> on_event, bool may_fail, Count path, Count rounds);
+  void add(Heard heard, Count path);
   void add(const Tally& other);
 };
 
@@ -41,18 +55,27 @@ struct Tally {
 struct Terms {
   std::optional<Rational> allowed;  // the failure probability, for a claim that may fail
   std::string_view event;
+  std::string_view unit;       // of a path's reach
   bool tuning_waived = false;  // the claim's tuning is not met, so the event neither implies it nor need be likely
   bool single_path = false;
   bool has_mean = false;
+  bool is_optional = false;
+  double share_of_level = 1;  // less for each further look at the same case
 };
 
 struct Conclusion {
   Verdict verdict = Verdict::vacuous;
   std::string reason;
   bool blocks = false;  // an `undecided` that no other case can make up for
+  bool wants_paths = false;
 };
 
 Conclusion conclude(const Tally& tally, const Terms& terms);
+
+/// Whether the tally's failing path is enough, or else it takes the rate of failure.
+inline bool is_refuted_by_one_path(const Tally& tally, const Terms& terms) {
+  return !terms.allowed || (!terms.tuning_waived && tally.failed_on_event > 0);
+}
 
 /// The tallies of each piece of work, by its number.
 using Tallies = std::map<Count, std::vector<Tally>>;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include "fedq/claims/check.hpp"
 #include "tally.hpp"
 
@@ -20,16 +22,24 @@ class Trial {
 
   /// The failure of a tally, shrunk and confirmed.
   [[nodiscard]] virtual Witness counterexample(const Claim& claim, const Tally& tally) const = 0;
-  /// The path or point of a tightest ratio.
-  [[nodiscard]] virtual Witness witness(const Claim& claim, const Tightest& tightest) const = 0;
+  /// The path or point of a tightest ratio, or else the first.
+  [[nodiscard]] virtual Witness witness(const Claim& claim, const std::optional<Tightest>& tightest) const = 0;
   /// A trial of claim number `claim` alone on the worst case that a climb from this one finds, if it can climb.
   [[nodiscard]] virtual std::unique_ptr<Trial> climb(int claim, const Tightest& from) const = 0;
 
+  /// A trial of claim number `claim` alone on more paths of this case, if more can be afforded.
+  [[nodiscard]] virtual std::unique_ptr<Trial> with_more_paths(int /*claim*/) const { return nullptr; }
+
   std::string name;
+  std::string defect;                     // why no claim can be judged
   bool counts_points = false;             // as cases
   std::vector<int> judged;                // claims, by their number in the docket
   std::map<int, std::string_view> unmet;  // the first hypothesis that each other claim of this shape lacks
 };
+
+inline std::string tightest_text(const std::optional<Tightest>& tightest) {
+  return tightest ? fmt::format("ratio {:.6g} at {}", tightest->ratio, tightest->where) : "the first that was judged";
+}
 
 /// The docket must outlive a trial.
 std::unique_ptr<Trial> point_trial(const Docket& docket, int claim);

@@ -51,6 +51,7 @@ Bonus<Number> variant(const Parameters& p) {
 
 template <Scalar Number>
 Bonus<Number> make_bonus(const Parameters& parameters) {
+  validate(parameters);
   if constexpr (std::same_as<Number, Rational>) {
     return [enclosed = make_bonus<Interval>(parameters)](const BonusQuery<Rational>& query) {
       const Interval bonus =

@@ -142,6 +142,7 @@ class Enumeration {
 }  // namespace
 
 ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings) {
+  validate(mdp);
   require_unit_rewards(mdp);
   return Enumeration(mdp, settings).run();
 }

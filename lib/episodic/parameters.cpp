@@ -8,15 +8,17 @@ namespace {
 
 Rational short_decimal_above(const Real& x) { return round_up(x.upper(), 10'000); }
 
+void check_agents(const Shape& shape, Algorithm algorithm, int agents) {
+  checked_shape(shape.horizon, shape.states, shape.actions);
+  checked_agents(agents, shape.cells());
+  if (!is_federated(algorithm) && agents != 1) {
+    refuse("{} has one agent, not {}", name_of(algorithm), agents);
+  }
+}
+
 void check_sizes(const Shape& shape, const Settings& settings) {
   const int agents = settings.agents;
-  if (agents < 1 || agents > limits::agents) refuse("the number of agents must be from 1 to {}", limits::agents);
-  if (!is_federated(settings.algorithm) && agents != 1) {
-    refuse("{} has one agent, not {}", name_of(settings.algorithm), agents);
-  }
-  if (Count{agents} * shape.cells() > limits::agent_cells) {
-    refuse("M H S = {} is past the limit of {}; use fewer agents", Count{agents} * shape.cells(), limits::agent_cells);
-  }
+  check_agents(shape, settings.algorithm, agents);
   if (settings.episodes < 1 || settings.episodes > limits::episodes) {
     refuse("the number of episodes per agent must be from 1 to {}", limits::episodes);
   }
@@ -38,6 +40,15 @@ Rational Parameters::t1() const { return t0 + fraction(t0, span()) + Count{agent
 
 Real Parameters::least_iota() const { return log(Real(2 * shape.triples() * t1() / delta)); }
 
+void validate(const Parameters& parameters) {
+  check_agents(parameters.shape, parameters.algorithm, parameters.agents);
+  for (const auto& [name, value] : {std::pair{"c", parameters.c}, {"iota", parameters.iota}}) {
+    if (value < 0 || value > limits::tuning) {
+      refuse("{} = {} is outside the range 0 to {}", name, to_text(Real(value)), limits::tuning);
+    }
+  }
+}
+
 Parameters resolve(const Shape& shape, const Settings& settings) {
   check_sizes(shape, settings);
   if (!is_inside_unit_interval(settings.delta)) refuse("delta = {} is not in (0, 1)", to_text(settings.delta));
@@ -52,11 +63,7 @@ Parameters resolve(const Shape& shape, const Settings& settings) {
   const Real proved_c = is_bernstein(settings.algorithm) ? 4 * sqrt(Real(shape.horizon)) / 3 : Real(2) / 3;
   parameters.c = settings.c.value_or(short_decimal_above(proved_c));
   parameters.iota = settings.iota.value_or(short_decimal_above(parameters.least_iota()));
-  for (const auto& [name, value] : {std::pair{"c", parameters.c}, {"iota", parameters.iota}}) {
-    if (value < 0 || value > limits::tuning) {
-      refuse("{} = {} is outside the range 0 to {}", name, to_text(Real(value)), limits::tuning);
-    }
-  }
+  validate(parameters);
   return parameters;
 }
 

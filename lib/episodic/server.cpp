@@ -105,6 +105,7 @@ int Server<Number>::choose_greedy()
 
 template <Scalar Number>
 void Server<Number>::follow(const Policy& policy) {
+  validate(policy, shape_);
   for (int cell = 0; cell < shape_.cells(); ++cell) {
     if (policy[cell] != policy_[cell]) set_action(cell, policy[cell]);
   }

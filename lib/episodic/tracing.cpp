@@ -14,13 +14,17 @@ trace::EpisodicHeader trace_header(const EpisodicMdp& mdp, const Parameters& par
 }
 
 Parameters parameters_of(const trace::EpisodicHeader& header) {
-  return {.shape = header.mdp.shape,
-          .algorithm = find_algorithm(header.algorithm).value_or(Algorithm::fedq_hoeffding),
-          .agents = header.agents,
-          .t0 = header.t0.value_or(0),
-          .delta = header.delta.value_or(Settings().delta),
-          .c = header.c,
-          .iota = header.iota};
+  validate(header.mdp);
+  require_unit_rewards(header.mdp);
+  Parameters parameters{.shape = header.mdp.shape,
+                        .algorithm = find_algorithm(header.algorithm).value_or(Algorithm::fedq_hoeffding),
+                        .agents = header.agents,
+                        .t0 = header.t0.value_or(0),
+                        .delta = header.delta.value_or(Settings().delta),
+                        .c = header.c,
+                        .iota = header.iota};
+  validate(parameters);
+  return parameters;
 }
 
 }  // namespace fedq

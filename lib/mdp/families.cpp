@@ -84,6 +84,7 @@ EpisodicMdp river_swim(int horizon, int states) {
 
 EpisodicMdp slippery_grid(int horizon, int side, const Rational& slip) {
   require_probability("slip", slip);
+  checked_shape(horizon, side, 1);
   EpisodicMdp mdp = from_first_state(horizon, Count{side} * side, 4);
   constexpr std::array<std::array<int, 2>, 4> directions{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
   const int goal = mdp.shape.states - 1;
@@ -131,6 +132,12 @@ EpisodicMdp forest(int horizon, int states, const Rational& fire) {
     add_pair(mdp, age == oldest ? 4 : 0, {{0, fire}, {std::min(age + 1, oldest), 1 - fire}});
     add_pair(mdp, age == oldest ? 2 : std::min(age, 1), {{0, 1}});
   }
+  return mdp;
+}
+
+EpisodicMdp coin_toss(int horizon) {
+  EpisodicMdp mdp{{checked_shape(horizon, 2, 1), {{0, 1}}, {0, 1}, {uniform_law(2), uniform_law(2)}}};
+  for (int step = 1; step < horizon; ++step) mdp.transitions.insert(mdp.transitions.end(), {{{0, 1}}, {{1, 1}}});
   return mdp;
 }
 

@@ -74,6 +74,7 @@ std::vector<Family> families() {
       {"forest",
        {{"H", ""}, {"S", "3"}, {"fire", "1/10"}},
        [](const Parameters& given) { return forest(given.size("H"), given.size("S"), given.number("fire")); }},
+      {"coin-toss", {{"H", ""}}, [](const Parameters& given) { return coin_toss(given.size("H")); }},
   };
 }
 
@@ -84,7 +85,8 @@ std::optional<Draft> read_family(std::string_view source, const ModelOptions& op
   const std::vector<Family> known = families();
   const auto family = std::ranges::find(known, name, &Family::name);
   if (family == known.end()) return std::nullopt;
-  if (options.discount && name == "gap") refuse("the gap family is episodic only; leave out --discount");
+  if (options.discount && (name == "gap" || name == "coin-toss"))
+    refuse("the {} family is episodic only; leave out `discount`", name);
   Parameters given(family->defaults, std::string(source.substr(std::min(source.size(), name.size() + 1))));
   if (options.horizon || options.discount) given.set_horizon(options.horizon.value_or(1));
   Draft draft{.tables = family->make(given)};

@@ -22,26 +22,19 @@ class ModelReader {
     if (const auto format = root_.find("format"); format && format->string() != "fedq-mdp/1") {
       format->refuse(R"(unknown format {}; this release reads "fedq-mdp/1")", quote(format->string()));
     }
-    read_duration();
+    read_duration(root_, draft_);
     const bool action_first = is_action_first();
     read_rewards(root_.at("rewards"), action_first);
     read_transitions(root_.at("transitions"), action_first);
     const auto initial = root_.find("initial");
-    draft_.tables.initial = initial ? law(*initial, "the start law") : uniform_law(shape().states);
+    draft_.tables.initial =
+        initial ? numbers_.row(*initial, shape().states, "the start law") : uniform_law(shape().states);
     numbers_.report(draft_.notes);
     return std::move(draft_);
   }
 
  private:
   Shape& shape() { return draft_.tables.shape; }
-
-  void read_duration() {
-    const auto horizon = root_.find("horizon");
-    const auto discount = root_.find("discount");
-    if (horizon && discount) root_.refuse(R"(give one of "horizon" and "discount", not both)");
-    if (horizon) draft_.horizon = static_cast<int>(horizon->count(1, limits::horizon));
-    if (discount) draft_.discount = ModelNumbers::number(*discount);
-  }
 
   [[nodiscard]] bool is_action_first() const {
     const auto axes = root_.find("axes");
@@ -100,31 +93,27 @@ class ModelReader {
       for (const Value group : step.list(outer.size, outer.name)) {
         int triple = std::exchange(group_start, group_start + outer.stride);
         for (const Value row : group.list(inner.size, inner.name)) {
-          transitions[triple] = law(row, describe_triple(shape(), triple));
+          transitions[triple] = numbers_.row(row, shape().states, describe_triple(shape(), triple));
           triple += inner.stride;
         }
       }
     }
   }
 
-  Law<Rational> law(Value row, std::string_view label) {
-    entries_.clear();
-    bool has_bare_zero = false;
-    row.for_each_in_row(shape().states, [&](int state, Value entry) {
-      // The zeros of a dense table are most of it, and one stands for all.
-      if (entry.is_bare_zero() && std::exchange(has_bare_zero, true)) return;
-      entries_.emplace_back(state, entry);
-    });
-    return merged(numbers_.law(row, entries_, label));
-  }
-
   Value root_;
   Draft draft_;
   ModelNumbers numbers_;
-  std::vector<std::pair<int, Value>> entries_;
 };
 
 }  // namespace
+
+void read_duration(Value root, Draft& draft) {
+  const auto horizon = root.find("horizon");
+  const auto discount = root.find("discount");
+  if (horizon && discount) root.refuse(R"(give one of "horizon" and "discount", not both)");
+  if (horizon) draft.horizon = static_cast<int>(horizon->count(1, limits::horizon));
+  if (discount) draft.discount = ModelNumbers::number(*discount);
+}
 
 Draft read_fedq_model(Value root) { return ModelReader(root).read(); }
 

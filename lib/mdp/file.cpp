@@ -31,7 +31,23 @@ void append_law(std::string& out, const Law<Rational>& law, int states) {
   out.back() = dense ? ']' : '}';
 }
 
+Law<Rational> even_law(const Starts& starts, int states) {
+  if (starts.states.empty()) return uniform_law(states);
+  Law<Rational> law;
+  for (const int state : starts.states) {
+    if (state < 0 || state >= states) refuse("`initial` {} is not one of the states 0 to {}", state, states - 1);
+    law.push_back({state, fraction(1, starts.states.size())});
+  }
+  law = merged(std::move(law));
+  if (law.size() < starts.states.size()) refuse("`initial` lists a state twice");
+  return law;
+}
+
 }  // namespace
+
+Draft read_any_model(json::Value root) {
+  return root.find("0") || root.find("P") ? read_gymnasium_model(root) : read_fedq_model(root);
+}
 
 LoadedMdp finish(Draft draft, const ModelOptions& options) {
   Tables<Rational>& tables = draft.tables;
@@ -45,16 +61,15 @@ LoadedMdp finish(Draft draft, const ModelOptions& options) {
     refuse("the model has a table for each of {0} steps, so its horizon can only be {0}", tables.shape.horizon);
   }
   tables.shape = checked_shape(draft.horizon.value_or(1), tables.shape.states, tables.shape.actions);
-  if (options.initial) {
-    if (*options.initial < 0 || *options.initial >= tables.shape.states) {
-      refuse("--initial {} is not one of the states 0 to {}", *options.initial, tables.shape.states - 1);
-    }
-    tables.initial = {{*options.initial, 1}};
+  if (options.initial) tables.initial = even_law(*options.initial, tables.shape.states - draft.added_states);
+  if (tables.initial.empty() && options.needs_start_law) {
+    refuse(R"(a Gymnasium table has no start law; give `initial` with a state, a list of states or "uniform", or save )"
+           R"({{"P": env.unwrapped.P, "initial_state_distrib": env.unwrapped.initial_state_distrib}})");
   }
   if (options.rescale_rewards) rescale_rewards(tables);
   if (!draft.discount) return {EpisodicMdp{std::move(tables)}, std::move(draft.notes)};
   DiscountedMdp mdp{std::move(tables), *draft.discount};
-  validate(mdp);
+  validate(mdp, StartLaw::optional);
   return {std::move(mdp), std::move(draft.notes)};
 }
 
@@ -66,8 +81,7 @@ std::ifstream open_input(const std::string& path) {
 
 LoadedMdp parse_mdp(std::string_view text, std::string_view name, const ModelOptions& options) {
   json::Document document;
-  const json::Value root = document.parse(text, name).object();
-  Draft draft = root.find("0") ? read_gymnasium_table(root, options) : read_fedq_model(root);
+  Draft draft = read_any_model(document.parse(text, name).object());
   return named(name, [&] { return finish(std::move(draft), options); });
 }
 
@@ -80,11 +94,19 @@ LoadedMdp load_mdp(const std::string& source, const ModelOptions& options, std::
   if (source == "-") return read(std::istream(standard_input.rdbuf()), "standard input");
   std::error_code ignored;
   if (std::filesystem::exists(source, ignored)) return read(open_input(source), source);
-  return named(source, [&] {
-    auto draft = read_family(source, options);
-    if (!draft) refuse("no such file, and not one of the families random, gap, riverswim, grid and forest");
+  return {built_in_mdp(source, options)};
+}
+
+Mdp built_in_mdp(const std::string& name, const ModelOptions& options) {
+  if (const auto text = named_model(name)) return parse_mdp(*text, name, options).mdp;
+  const auto read = [&] {
+    auto draft = read_family(name, options);
+    if (!draft)
+      refuse(
+          "no such file, named model or family; the families are random, gap, riverswim, grid, forest and coin-toss");
     return finish(std::move(*draft), options);
-  });
+  };
+  return named(name, read).mdp;
 }
 
 LoadedMdp load_mdp(const std::string& source, const ModelOptions& options) {
@@ -103,6 +125,7 @@ DiscountedMdp discounted(Mdp mdp) {
 
 std::string to_json(const Mdp& mdp) {
   const Tables<Rational>& tables = tables_of(mdp);
+  validate_sizes(tables);
   const Shape shape = tables.shape;
   const std::array sizes{shape.horizon, shape.states, shape.actions};
   const auto axes = [&](std::size_t entries) {

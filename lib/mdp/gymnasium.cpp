@@ -23,15 +23,13 @@ void add_moves(Value moves, int states, std::string_view label, ModelNumbers& nu
   tables.transitions.push_back(merged(std::move(listed)));
 }
 
-}  // namespace
-
-Draft read_gymnasium_table(Value root, const ModelOptions& options) {
+Draft read_table(Value root, ModelNumbers& numbers) {
+  if (root.object().size() == 0) root.refuse("the table has no state");
   const int states = root.size();
   const int actions = root.begin().object().size();
   Draft draft;
   Tables<Rational>& tables = draft.tables;
   tables.shape = root.blame([&] { return checked_shape(1, states, actions); });
-  ModelNumbers numbers;
   int state = 0;
   for (const Value by_action : root.by_index()) {
     if (by_action.object().size() != actions) {
@@ -43,15 +41,25 @@ Draft read_gymnasium_table(Value root, const ModelOptions& options) {
     }
     ++state;
   }
-  tables.initial = uniform_law(states);
-  if (!options.initial)
-    draft.notes.push_back(fmt::format("the start law is uniform over the table's {} states", states));
   if (std::ranges::any_of(tables.transitions, [&](const auto& law) { return law.back().state == states; })) {
-    ++tables.shape.states;
+    tables.shape.states += ++draft.added_states;
     tables.rewards.resize(tables.shape.pairs());
     tables.transitions.resize(tables.shape.pairs(), {{states, 1}});
     draft.notes.push_back(fmt::format("terminated moves lead to the added state {}, which absorbs", states));
   }
+  return draft;
+}
+
+}  // namespace
+
+Draft read_gymnasium_model(Value root) {
+  ModelNumbers numbers;
+  const auto table = root.find("P");
+  if (table) root.allow_only({"P", "initial_state_distrib", "horizon", "discount", "name", "comment"});
+  Draft draft = read_table(table.value_or(root), numbers);
+  if (table) read_duration(root, draft);
+  if (const auto start = root.find_given("initial_state_distrib"))
+    draft.tables.initial = numbers.row(*start, draft.tables.shape.states - draft.added_states, "the start law");
   numbers.report(draft.notes);
   return draft;
 }

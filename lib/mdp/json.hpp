@@ -83,6 +83,9 @@ class Value {
   [[nodiscard]] std::string_view string() const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] Rational rational() const;
+  /// NaN or an infinity as Python, NumPy and R spell them, or the null that R, MATLAB and JavaScript put in their
+  /// place.
+  [[nodiscard]] std::optional<double> non_finite() const;
   [[nodiscard]] double nearest_double() const { return node().near; }
   [[nodiscard]] Count count(Count least, Count most) const;
   /// A whole number from 0 to size - 1.

@@ -1,10 +1,45 @@
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <nlohmann/json.hpp>
 
 #include "fedq/number/text.hpp"
 #include "json.hpp"
 
 namespace fedq::json {
+
+namespace {
+
+std::optional<double> non_finite_named(std::string_view word) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const bool is_negative = word.starts_with('-');
+  if (is_negative || word.starts_with('+')) word.remove_prefix(1);
+  if (boost::iequals(word, "nan") || word == "NA") return std::numeric_limits<double>::quiet_NaN();
+  if (boost::iequals(word, "inf") || boost::iequals(word, "infinity")) return is_negative ? -infinity : infinity;
+  return std::nullopt;
+}
+
+/// The text with quotes around each bare NaN and infinity, which Python writes though they are not JSON.
+std::string with_non_finite_quoted(std::string_view text) {
+  std::string quoted;
+  while (!text.empty()) {
+    std::size_t size = std::max<std::size_t>(1, text.find_first_of("\"[]{},: \t\r\n"));
+    if (text.front() == '"') {
+      for (size = 1; size < text.size() && text[size] != '"';) size += text[size] == '\\' ? 2 : 1;
+      ++size;
+    }
+    const std::string_view token = text.substr(0, size);
+    quoted += non_finite_named(token) ? '"' + std::string(token) + '"' : std::string(token);
+    text.remove_prefix(token.size());
+  }
+  return quoted;
+}
+
+}  // namespace
+
+std::optional<double> Value::non_finite() const {
+  if (kind() == Kind::null) return std::numeric_limits<double>::quiet_NaN();
+  return kind() == Kind::string ? non_finite_named(string()) : std::nullopt;
+}
 
 /// Receives nlohmann's parse events.
 class Builder {
@@ -21,7 +56,12 @@ class Builder {
     return number_float(static_cast<double>(value), std::to_string(value));
   }
   bool number_float(double value, const std::string& text) {
-    return add({.kind = Kind::decimal, .text = keep(text), .near = value});
+    const Document::Slice kept = keep(text);
+    // nlohmann/json 3.11 writes the locale's decimal point into the text.
+    const std::size_t point = text.find_first_not_of("-0123456789");
+    if (point != std::string::npos && text[point] != 'e' && text[point] != 'E')
+      document_.letters_[kept.start + point] = '.';
+    return add({.kind = Kind::decimal, .text = kept, .near = value});
   }
   bool string(const std::string& text) { return add({.kind = Kind::string, .text = keep(text)}); }
   static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
@@ -60,10 +100,6 @@ class Builder {
 
  private:
   static std::string cause(std::string_view rest, const std::string& token, const nlohmann::json::exception& error) {
-    if (rest.starts_with("NaN") || rest.starts_with("Infinity")) {
-      return R"(bare NaN and Infinity are not JSON; a message of Robust Fed-Q may be "nan", "inf" or "-inf", in )"
-             "quotes, and every other number must be finite";
-    }
     if (dynamic_cast<const nlohmann::json::out_of_range*>(&error) != nullptr) {
       return fmt::format("the number {} is past the limit of 1e308 for a bare number", quote(token));
     }
@@ -115,7 +151,12 @@ Value Document::parse(std::string_view text, std::string_view name, Count line) 
   // The parser would take a zero byte for the end of the text, and drop what follows.
   if (text.find('\0') != std::string_view::npos) root.refuse("not JSON in UTF-8: the text holds zero bytes");
   Builder builder(*this, text);
-  nlohmann::json::sax_parse(text.begin(), text.end(), &builder);
+  try {
+    nlohmann::json::sax_parse(text.begin(), text.end(), &builder);
+  } catch (const InputError&) {
+    if (const std::string quoted = with_non_finite_quoted(text); quoted != text) return parse(quoted, name, line);
+    throw;
+  }
   return root;
 }
 

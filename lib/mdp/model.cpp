@@ -29,6 +29,15 @@ Shape checked_shape(Count horizon, Count states, Count actions) {
   return {static_cast<int>(horizon), static_cast<int>(states), static_cast<int>(actions)};
 }
 
+int checked_agents(int agents, int entries) {
+  if (agents < 1 || agents > limits::agents) refuse("the number of agents must be from 1 to {}", limits::agents);
+  if (Count{agents} * entries > limits::agent_cells) {
+    refuse("M H S, or M S A on a discounted model, is {}, past the limit of {}; use fewer agents",
+           Count{agents} * entries, limits::agent_cells);
+  }
+  return agents;
+}
+
 std::string describe_cell(const Shape& shape, int cell) {
   return fmt::format("step {}, state {}", cell / shape.states, cell % shape.states);
 }
@@ -37,28 +46,40 @@ std::string describe_triple(const Shape& shape, int triple) {
   return fmt::format("{}, action {}", describe_cell(shape, triple / shape.actions), triple % shape.actions);
 }
 
+void validate(const Policy& policy, const Shape& shape) {
+  const auto is_action = [&](int action) { return action >= 0 && action < shape.actions; };
+  if (std::ssize(policy) != shape.cells() || !std::ranges::all_of(policy, is_action))
+    refuse("a policy needs one of {} actions for each of {} cells", shape.actions, shape.cells());
+}
+
 const Tables<Rational>& tables_of(const Mdp& mdp) {
   return *std::visit([](const Tables<Rational>& tables) { return &tables; }, mdp);
 }
 
-void validate(const Tables<Rational>& mdp) {
+void validate_sizes(const Tables<Rational>& mdp, StartLaw start) {
   const Shape shape = checked_shape(mdp.shape.horizon, mdp.shape.states, mdp.shape.actions);
   for (const auto size : {std::ssize(mdp.rewards), std::ssize(mdp.transitions)}) {
     if (size != shape.pairs() && size != shape.triples()) {
       refuse("a table has {} entries, not {} or, with a step axis, {}", size, shape.pairs(), shape.triples());
     }
   }
+  if (mdp.initial.empty() && start == StartLaw::needed) refuse("the model has no start law");
+}
+
+void validate(const Tables<Rational>& mdp, StartLaw start) {
+  validate_sizes(mdp, start);
+  const Shape shape = mdp.shape;
   constexpr std::string_view rule = "must list states in increasing order, with positive probabilities that sum to 1";
-  if (!is_law(mdp.initial, shape.states)) refuse("the start law {}", rule);
+  if (!mdp.initial.empty() && !is_law(mdp.initial, shape.states)) refuse("the start law {}", rule);
   for (int triple = 0; triple < std::ssize(mdp.transitions); ++triple) {
     if (!is_law(mdp.next(triple), shape.states)) refuse("the row of {} {}", describe_triple(shape, triple), rule);
   }
 }
 
-void validate(const DiscountedMdp& mdp) {
+void validate(const DiscountedMdp& mdp, StartLaw start) {
   if (mdp.discount < 0 || mdp.discount >= 1) refuse("the discount {} is not in [0, 1)", to_text(mdp.discount));
   if (mdp.shape.horizon != 1) refuse("a discounted model has no step axis");
-  validate(static_cast<const Tables<Rational>&>(mdp));
+  validate(static_cast<const Tables<Rational>&>(mdp), start);
 }
 
 void require_unit_rewards(const EpisodicMdp& mdp) {
@@ -71,11 +92,13 @@ void require_unit_rewards(const EpisodicMdp& mdp) {
 }
 
 void rescale_rewards(Tables<Rational>& mdp) {
+  validate_sizes(mdp, StartLaw::optional);
   const auto [least, most] = std::ranges::minmax(mdp.rewards);
   for (Rational& reward : mdp.rewards) reward = least == most ? Rational(0) : (reward - least) / (most - least);
 }
 
 Law<Rational> uniform_law(int states) {
+  checked_shape(1, states, 1);
   Law<Rational> law;
   for (int state = 0; state < states; ++state) law.push_back({state, fraction(1, states)});
   return law;

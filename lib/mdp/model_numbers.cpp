@@ -67,6 +67,17 @@ Law<Rational> ModelNumbers::law(json::Value row, std::span<const std::pair<int, 
   return listed;
 }
 
+Law<Rational> ModelNumbers::row(json::Value row, int states, std::string_view label) {
+  entries_.clear();
+  bool has_bare_zero = false;
+  row.for_each_in_row(states, [&](int state, json::Value entry) {
+    // The zeros of a dense table are most of it, and one stands for all.
+    if (entry.is_bare_zero() && std::exchange(has_bare_zero, true)) return;
+    entries_.emplace_back(state, entry);
+  });
+  return merged(law(row, entries_, label));
+}
+
 void ModelNumbers::report(std::vector<std::string>& notes) const {
   if (adjusted_rows_ == 0) return;
   notes.push_back(fmt::format("rows of probabilities adjusted to sum to 1: {}, by at most {:.2g}", adjusted_rows_,

@@ -5,6 +5,7 @@
 #include "fedq/number/error.hpp"
 
 // FLINT defines `ulong` and `slong` as macros, so it comes last.
+#include <flint/fmpq.h>
 #include <flint/fmpq_mat.h>
 
 namespace fedq {
@@ -73,7 +74,7 @@ Policy first_guess(const DiscountedMdp& mdp) {
 }  // namespace
 
 Solution solve(const DiscountedMdp& mdp) {
-  validate(mdp);
+  validate(mdp, StartLaw::optional);
   if (mdp.shape.states > limits::discounted_states) {
     refuse("{} states are past the limit of {} for an exact discounted solution", mdp.shape.states,
            limits::discounted_states);

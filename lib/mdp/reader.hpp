@@ -14,25 +14,39 @@ class ModelNumbers {
   /// A row from its states and probabilities as listed. `label` names the row if it is refused.
   Law<Rational> law(json::Value row, std::span<const std::pair<int, json::Value>> entries, std::string_view label);
 
+  /// A row that is a list over all states, or an object from states.
+  Law<Rational> row(json::Value row, int states, std::string_view label);
+
   /// Adds a note on the rows that were adjusted, if any were.
   void report(std::vector<std::string>& notes) const;
 
  private:
   int adjusted_rows_ = 0;
   Rational largest_residual_;
+  std::vector<std::pair<int, json::Value>> entries_;
 };
 
 /// A model as its source gives it, before the options. The horizon of its shape is the length of its step axis.
 struct Draft {
   Tables<Rational> tables;
   bool has_step_axis = false;
+  int added_states = 0;  // the last ones
   std::optional<int> horizon;
   std::optional<Rational> discount;
   std::vector<std::string> notes;
 };
 
+/// Sets the horizon or the discount that the object states.
+void read_duration(json::Value root, Draft& draft);
+
 Draft read_fedq_model(json::Value root);
-Draft read_gymnasium_table(json::Value root, const ModelOptions& options);
+/// A bare table, or an object that holds one as "P".
+Draft read_gymnasium_model(json::Value root);
+/// Whichever of the two it is.
+Draft read_any_model(json::Value root);
+
+/// The text of a model that the built-in cases know by name, if `name` is one.
+std::optional<std::string_view> named_model(std::string_view name);
 
 /// None if `source` does not start with the name of a family.
 std::optional<Draft> read_family(std::string_view source, const ModelOptions& options);

@@ -22,10 +22,17 @@ double bits_of_step(const EpisodicMdp& mdp, int step) {
   return to_double(log(Real(common))) / std::numbers::ln2;
 }
 
+void require_solution_of(const EpisodicMdp& mdp, const Solution& solution) {
+  validate_sizes(mdp);
+  if (solution.shape != mdp.shape || std::ssize(solution.q) != mdp.shape.triples())
+    refuse("the solution is not one of this model");
+}
+
 }  // namespace
 
 // The bits of a step are in the numerator and the denominator of every value up to that step.
 double solution_gigabytes(const EpisodicMdp& mdp) {
+  validate_sizes(mdp, StartLaw::optional);
   const bool is_stationary = std::ssize(mdp.transitions) == mdp.shape.pairs();
   double bits = 0;
   double total = 0;
@@ -37,7 +44,7 @@ double solution_gigabytes(const EpisodicMdp& mdp) {
 }
 
 Solution solve(const EpisodicMdp& mdp) {
-  validate(mdp);
+  validate(mdp, StartLaw::optional);
   const Shape shape = mdp.shape;
   if (const double gigabytes = solution_gigabytes(mdp); gigabytes > limits::solution_gigabytes) {
     refuse(
@@ -56,6 +63,7 @@ Solution solve(const EpisodicMdp& mdp) {
 
 // Condition (b) along one optimal policy implies (a): by induction on h, every optimal policy goes the same way.
 OptimalSupport optimal_support(const EpisodicMdp& mdp, const Solution& solution) {
+  require_solution_of(mdp, solution);
   OptimalSupport support{.occupancy = occupancy<Rational>(mdp, solution.policy)};
   Rational least = 1;
   for (int cell = 0; cell < mdp.shape.cells(); ++cell) {
@@ -73,6 +81,7 @@ OptimalSupport optimal_support(const EpisodicMdp& mdp, const Solution& solution)
 }
 
 Tables<Rational> loss_model(const EpisodicMdp& mdp, const Solution& solution) {
+  require_solution_of(mdp, solution);
   Tables<Rational> loss{mdp.shape, mdp.initial, {}, mdp.transitions};
   loss.rewards.reserve(mdp.shape.triples());
   for (int triple = 0; triple < mdp.shape.triples(); ++triple) loss.rewards.push_back(solution.gap(triple));

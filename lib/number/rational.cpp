@@ -33,6 +33,7 @@ Rational power(const Rational& base, Count exponent) {
 
 Integer choose(Count n, Count k) {
   Integer result;
+  if (n < 0 || k < 0) throw std::domain_error("a binomial coefficient of a negative number");
   mpz_bin_uiui(result.backend().data(), static_cast<unsigned long>(n), static_cast<unsigned long>(k));
   return result;
 }
@@ -53,6 +54,7 @@ Rational round_up(const Rational& x, const Integer& denominator) {
 
 // The two continued fractions agree until a whole number fits between their tails.
 Rational simplest_between(const Rational& low, const Rational& high) {
+  if (low <= 0 || low > high) throw std::domain_error("not an interval of positive numbers");
   const Integer whole = ceil_of(low);
   if (whole <= high) return whole;
   const Rational below = whole - 1;

@@ -1,6 +1,6 @@
 #include "fedq/number/real.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <stdexcept>
@@ -115,6 +115,10 @@ Real::Real(Bracket x) : bracket_(x.low < x.high ? x : Bracket::outward(x.low, x.
 }
 
 Real Real::around(double x, double margin) {
+  if (std::isinf(x)) {
+    const double largest = std::copysign(std::numeric_limits<double>::max(), x);
+    return Real(Bracket(std::min(x, largest), std::max(x, largest)));
+  }
   const double radius = margin * std::max(1.0, std::abs(x));
   return Real(Bracket::outward(x - radius, x + radius));
 }

@@ -139,6 +139,7 @@ std::string quote(std::string_view text) {
 }
 
 std::string did_you_mean(std::string_view unknown, std::span<const std::string_view> known) {
+  if (known.empty()) return "";
   const auto distance = [&](std::string_view name) {
     return edit_distance(unknown.substr(0, longest_quotation), name);
   };

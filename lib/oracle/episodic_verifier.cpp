@@ -11,7 +11,6 @@ namespace {
 
 Parameters known_parameters(const trace::EpisodicHeader& header) {
   if (!find_algorithm(header.algorithm)) refuse_algorithm(header.algorithm);
-  validate(header.mdp);
   return parameters_of(header);
 }
 
@@ -53,8 +52,9 @@ class EpisodicVerifier::Rules {
         balance_(mdp_.shape.cells() + 1),
         draws_(header.agents) {}
 
+  void require_fit(const trace::Round& round) const { oracle::require_fit(round, mdp_.shape, parameters_.agents); }
+
   void add(const trace::Round& round) {
-    require_fit(round, mdp_.shape, parameters_.agents);
     findings_.begin_round();
     std::visit(
         [&](auto& tables) {
@@ -73,9 +73,7 @@ class EpisodicVerifier::Rules {
   }
 
   [[nodiscard]] Verification result() const {
-    Verification result = findings_.result();
-    std::visit([&](const auto& tables) { tables.report_updates(result); }, tables_);
-    return result;
+    return std::visit([](const auto& tables) { return tables.result(); }, tables_);
   }
 
  private:
@@ -155,6 +153,7 @@ void EpisodicVerifier::add(const trace::Round& round) {
              return std::pair(a.from, a.to) >= std::pair(b.from, b.to);
            }) == moves.end();
   };
+  rules_->require_fit(round);
   if (round.in_order || (std::ranges::all_of(round.counts, is_tidy) && std::ranges::all_of(round.last_moves, is_tidy)))
     return rules_->add(round);
   trace::Round tidy = round;

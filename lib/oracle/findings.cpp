@@ -1,6 +1,7 @@
 #include "findings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "fedq/episodic/parameters.hpp"
 #include "fedq/number/error.hpp"
@@ -11,6 +12,7 @@ namespace fedq::oracle {
 namespace {
 
 constexpr std::string_view slip_found = "this is what a known slip gives";
+constexpr std::string_view drifted_q = "Q, after all its updates";
 constexpr double float32_mismatch = 2e-5;  // some hundreds of roundings at 6e-8
 
 }  // namespace
@@ -21,6 +23,10 @@ Findings::Findings(std::initializer_list<Rule> rules, const Rational& tolerance)
 }
 
 Truth Findings::is_between(const Real& found, const Real& low, const Real& high) {
+  if (!is_finite(found)) {
+    largest_mismatch_ = std::numeric_limits<double>::infinity();
+    return Truth::no;
+  }
   const Bracket x = found.bracket();
   const double outside = std::max(low.bracket().high - x.low, x.high - high.bracket().low);
   if (outside < rough_tolerance_ / 2) return Truth::yes;  // nearly always, and at no cost
@@ -35,8 +41,21 @@ bool explains(double slip, const Divergence& d) {
   return miss <= 1e-6 * std::max(1.0, std::abs(slip)) && miss < std::abs(d.found - d.expected) / 1000;
 }
 
-Verification Findings::result() const {
-  Verification result{.verdict = Verdict::conforms, .rounds = round_};
+Divergence Findings::describe_drift(Divergence place, const Real& found, const Real& own) const {
+  place.quantity = drifted_q;
+  place.expected = to_double(own);
+  place.found = to_double(found);
+  place.equation = fmt::format("Q stays within {} tolerances of the paper's own table on the same samples", most_drift);
+  place.inputs = {{"tolerance", rough_tolerance_}};
+  place.hint =
+      "each update is within the tolerance, but the errors add up. Look for a term that is lost once counts are large, "
+      "as when one overflows. Honest float32 stalls on a long run too, when a step falls below its rounding; keep Q in "
+      "float64";
+  return place;
+}
+
+Verification Findings::result(Count updates, Count unjudged) const {
+  Verification result{.verdict = Verdict::conforms, .rounds = round_, .unjudged_updates = unjudged, .drift = drift_};
   for (const Rule rule : rules_) {
     const State& state = states_[static_cast<std::size_t>(rule)];
     result.rules[rule] = state.checked && !state.unresolved ? Status::conforms : Status::unchecked;
@@ -46,8 +65,11 @@ Verification Findings::result() const {
     result.rules[rule] = Status::diverges;
     Divergence& divergence = result.divergences.emplace_back(*state.first);
     // A slip that explains the value is never put down to rounding, however small its effect.
-    const bool is_explained =
-        rule == Rule::trigger || rule == Rule::sampling || divergence.hint.starts_with(slip_found);
+    const bool is_explained = rule == Rule::trigger || rule == Rule::sampling ||
+                              divergence.hint.starts_with(slip_found) || divergence.quantity == drifted_q;
+    if (!std::isfinite(divergence.found))
+      divergence.hint =
+          "the value is not a finite number; look for a division by 0, an overflow, or the root of a negative variance";
     if (!is_explained && largest_mismatch_ > 0 && largest_mismatch_ < float32_mismatch) {
       divergence.hint =
           fmt::format("no value is off by more than {:.1e}, which is the size of {} rounding; use --tolerance 1e{:.0f}",
@@ -56,6 +78,9 @@ Verification Findings::result() const {
     }
   }
   std::ranges::sort(result.divergences, {}, [](const Divergence& d) { return std::pair(d.round, d.rule); });
+  if (updates == 0) result.reason = "no update was made";
+  if (unjudged > updates)
+    result.reason = fmt::format("{} of {} updates were not judged; log q in every round", unjudged, updates + unjudged);
   if (!states_[static_cast<std::size_t>(Rule::update)].checked) result.reason = "no round has q";
   if (!result.reason.empty()) result.verdict = Verdict::incomplete;
   if (!result.divergences.empty()) {

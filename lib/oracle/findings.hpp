@@ -19,7 +19,7 @@ class Findings {
   void begin_round() { ++round_; }
   [[nodiscard]] Count round() const { return round_; }
 
-  /// Whether low <= found <= high within the tolerance.
+  /// Whether low <= found <= high within the tolerance. A NaN or an infinity never is.
   Truth is_between(const Real& found, const Real& low, const Real& high);
   Truth agrees(const Real& found, const Real& expected) { return is_between(found, expected, expected); }
 
@@ -34,7 +34,20 @@ class Findings {
     if (divergence.round == 0) divergence.round = round_;
   }
 
-  [[nodiscard]] Verification result() const;
+  /// Holds a logged Q against the one that the paper's learner reaches on the same samples by itself. Once an update or
+  /// a value has diverged, the two part for that reason, and the drift is only measured.
+  void judge_drift(const Real& found, const Real& own, std::invocable auto place) {
+    const double drift = std::abs(to_double(found) - to_double(own)) / std::max(1.0, std::abs(to_double(own)));
+    drift_ = std::max(drift_, drift);
+    if (has_diverged(Rule::update) || has_diverged(Rule::value) || has_diverged(Rule::message)) return;
+    const double width = own.bracket().high - own.bracket().low;
+    if (drift + width < rough_tolerance_ * most_drift / 2) return;
+    const Truth truth = abs(found - own) <= most_drift * tolerance_ * greater(abs(own), 1);
+    judge(Rule::update, truth, [&] { return describe_drift(place(), found, own); });
+  }
+
+  /// `updates` were held against a logged table, and `unjudged` were not.
+  [[nodiscard]] Verification result(Count updates, Count unjudged) const;
 
  private:
   struct State {
@@ -43,11 +56,15 @@ class Findings {
     std::optional<Divergence> first;
   };
 
+  [[nodiscard]] bool has_diverged(Rule rule) const { return states_[static_cast<std::size_t>(rule)].first.has_value(); }
+  [[nodiscard]] Divergence describe_drift(Divergence place, const Real& found, const Real& own) const;
+
   std::vector<Rule> rules_;
   std::array<State, 6> states_;
   Real tolerance_;
   double rough_tolerance_;
   double largest_mismatch_ = 0;  // relative
+  double drift_ = 0;
   Count round_ = 0;
 };
 

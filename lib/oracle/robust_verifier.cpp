@@ -1,4 +1,5 @@
 #include <numeric>
+#include <ranges>
 
 #include "fedq/number/error.hpp"
 #include "fedq/oracle/verify.hpp"
@@ -15,6 +16,13 @@ double rough(const trace::Message<Real>& message) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   return std::array{to_double(message.value), std::numeric_limits<double>::quiet_NaN(), infinity, -infinity}.at(
       static_cast<std::size_t>(message.kind));
+}
+
+bool is_partition(const trace::Buckets& buckets, int agents) {
+  std::vector<int> listed;
+  for (const auto& bucket : buckets) listed.insert(listed.end(), bucket.begin(), bucket.end());
+  std::ranges::sort(listed);
+  return std::ranges::equal(listed, std::views::iota(0, agents)) && std::ranges::none_of(buckets, std::ranges::empty);
 }
 
 /// The least and greatest value that a median of the bucket means can take. None where there is no limit.
@@ -53,26 +61,37 @@ class RobustVerifier::Rules {
     std::ranges::transform(header.mdp.rewards, std::back_inserter(rewards_), quick);
     q_.assign(header.q0.begin(), header.q0.end());
     q_.resize(shape_.pairs());
+    own_ = q_;
   }
 
   void add(const trace::Epoch<Real>& epoch, const trace::Buckets& buckets) {
     require_fit(epoch, buckets);
     findings_.begin_round();
     const std::vector<Real> values = robust::greedy_values(shape_, q_);
+    const std::vector<Real> own_values = robust::greedy_values(shape_, own_);
+    own_messages_ = epoch.messages;
     for (int agent = 0; agent < agents_; ++agent) {
       draws_[agent].clear();
-      if (const auto& counts = epoch.counts[agent]) judge_messages(epoch, agent, *counts, values);
+      if (const auto& counts = epoch.counts[agent]) judge_messages(epoch, agent, *counts, values, own_values);
     }
     sampling_.judge(draws_, false);
-    for (int pair = 0; pair < shape_.pairs(); ++pair) judge_update(epoch.messages[pair], buckets, pair, epoch.q[pair]);
+    for (int pair = 0; pair < shape_.pairs(); ++pair) {
+      judge_update(epoch.messages[pair], buckets, pair, epoch.q[pair]);
+      follow_own(buckets, pair, epoch.q[pair]);
+    }
     q_ = epoch.q;
   }
 
-  [[nodiscard]] Verification result() const { return findings_.result(); }
+  [[nodiscard]] Verification result() const {
+    Verification result = findings_.result(findings_.round() * shape_.pairs() - unjudged_, unjudged_);
+    if (result.verdict == Verdict::incomplete && unjudged_ > 0)
+      result.reason =
+          fmt::format("in {} updates half the buckets or more were not finite, so any Q would do", unjudged_);
+    return result;
+  }
 
  private:
   void require_fit(const trace::Epoch<Real>& epoch, const trace::Buckets& buckets) const {
-    const auto is_agent = [&](int agent) { return agent >= 0 && agent < agents_; };
     const auto is_move = [&](const Move& m) {
       return m.from >= 0 && m.from < shape_.pairs() && m.to >= 0 && m.to < shape_.states && m.count > 0;
     };
@@ -82,8 +101,7 @@ class RobustVerifier::Rules {
                              [&](const Messages& messages) { return std::ssize(messages) == agents_; }) ||
         !std::ranges::all_of(epoch.counts,
                              [&](const auto& moves) { return !moves || std::ranges::all_of(*moves, is_move); }) ||
-        !std::ranges::all_of(
-            buckets, [&](const auto& bucket) { return !bucket.empty() && std::ranges::all_of(bucket, is_agent); })) {
+        !is_partition(buckets, agents_)) {
       refuse("the epoch's messages, counts, buckets or table do not fit the model and the number of agents");
     }
   }
@@ -96,7 +114,8 @@ class RobustVerifier::Rules {
             .found = found};
   }
 
-  void judge_messages(const trace::Epoch<Real>& epoch, int agent, Moves counts, const std::vector<Real>& values) {
+  void judge_messages(const trace::Epoch<Real>& epoch, int agent, Moves counts, const std::vector<Real>& values,
+                      const std::vector<Real>& own_values) {
     if (!std::ranges::is_sorted(counts)) sort_and_merge(counts);
     for (const auto& [pair, state, count] : counts) draws_[agent].push_back({pair, state, count});
     for (std::span<const Move> rest = counts; !rest.empty();) {
@@ -105,6 +124,7 @@ class RobustVerifier::Rules {
       rest = rest.subspan(samples.size());
       const auto& message = epoch.messages[pair][agent];
       const Real expected = robust::local_message(rewards_[pair], discount_, samples, values);
+      own_messages_[pair][agent] = {robust::local_message(rewards_[pair], discount_, samples, own_values)};
       findings_.judge(Rule::message, message.is_finite() ? findings_.agrees(message.value, expected) : Truth::no, [&] {
         Divergence d = at_pair(pair, "message", expected, rough(message));
         const double mean = to_double(robust::local_message<Real>(0, 1, samples, values));
@@ -128,9 +148,17 @@ class RobustVerifier::Rules {
 
   void judge_update(const Messages& messages, const trace::Buckets& buckets, int pair, const Real& found) {
     const auto range = median_range(messages, buckets);
-    const Real low = range.first ? robust::relax(q_[pair], *range.first, alpha_) : found;
-    const Real high = range.second ? robust::relax(q_[pair], *range.second, alpha_) : found;
-    findings_.judge(Rule::update, range.first ? findings_.is_between(found, low, high) : Truth::yes, [&] {
+    if (!range.first) {
+      ++unjudged_;
+      return findings_.judge(Rule::update, is_finite(found) ? Truth::unknown : Truth::no, [&] {
+        Divergence d = at_pair(pair, "Q", q_[pair], to_double(found));
+        d.equation = "Q stays finite";
+        return d;
+      });
+    }
+    const Real low = robust::relax(q_[pair], *range.first, alpha_);
+    const Real high = robust::relax(q_[pair], *range.second, alpha_);
+    findings_.judge(Rule::update, findings_.is_between(found, low, high), [&] {
       Divergence d = at_pair(pair, "Q", to_double(found) < to_double(low) ? low : high, to_double(found));
       const double q = to_double(q_[pair]);
       const double alpha = to_double(alpha_);
@@ -154,6 +182,15 @@ class RobustVerifier::Rules {
     });
   }
 
+  /// Of the legal tables, the paper's own is taken to be the one nearest to the logged.
+  void follow_own(const trace::Buckets& buckets, int pair, const Real& found) {
+    const auto [least, most] = median_range(own_messages_[pair], buckets);
+    Real& own = own_[pair];
+    own = least ? lesser(greater(found, robust::relax(own, *least, alpha_)), robust::relax(own, *most, alpha_)) : found;
+    if (own.is_exact()) own = Real(own.interval());  // fractions would lengthen with every epoch
+    findings_.judge_drift(found, own, [&] { return at_pair(pair, "", own, 0); });
+  }
+
   static std::string hint(const Divergence& divergence,
                           std::initializer_list<std::pair<std::string_view, double>> slips,
                           std::string_view otherwise) {
@@ -173,11 +210,18 @@ class RobustVerifier::Rules {
   Real discount_;
   std::vector<Real> rewards_;
   std::vector<Real> q_;
+  std::vector<Real> own_;  // the table that adopts no logged one
+  std::vector<Messages> own_messages_;
+  Count unjudged_ = 0;
 };
 
 RobustVerifier::RobustVerifier(const trace::RobustHeader& header, const Rational& tolerance) {
   if (header.algorithm != trace::robust_algorithm) refuse_algorithm(header.algorithm);
   validate(header.mdp);
+  checked_agents(header.agents, header.mdp.shape.pairs());
+  if (header.alpha < 0) refuse("alpha is negative");
+  if (!header.q0.empty() && std::ssize(header.q0) != header.mdp.shape.pairs())
+    refuse("q0 needs one entry for each pair");
   rules_ = std::make_unique<Rules>(header, tolerance);
 }
 

@@ -21,6 +21,7 @@ TableRules<Number>::TableRules(const EpisodicMdp& mdp, const Parameters& paramet
       shape_(mdp.shape),
       findings_(findings),
       learner_(mdp, parameters),
+      own_(learner_),
       bonus_cap_((parameters.c * sqrt(pow(Real(shape_.horizon), 3) * parameters.iota) / 2).bracket()),
       q_(shape_.triples(), shape_.horizon),
       before_(shape_.cells()),
@@ -67,24 +68,34 @@ void TableRules<Number>::begin_round(const Policy& policy) {
 
 // Case 1 takes visits one at a time. By (4) each agent has at most one, but a trace that breaks (4) can have more.
 template <Scalar Number>
-void TableRules<Number>::replay(const trace::Round& round) {
+std::vector<int> TableRules<Number>::feed(const trace::Round& round, Learner<Number>& learner) const {
   const Count i0 = server().parameters().i0();
   std::vector<int> open_cells;
   for (const Moves& moves : round.counts) {
     const auto is_case_1 = [&](const Move& move) { return before_[move.from].visits < i0; };
     if (round.in_order && std::ranges::any_of(moves, is_case_1)) {
       for (std::size_t first = 0; first < moves.size(); first += shape_.horizon)
-        learner_.report(std::span(moves).subspan(first, shape_.horizon));
+        learner.report(std::span(moves).subspan(first, shape_.horizon));
       continue;
     }
-    learner_.report(moves);
+    learner.report(moves);
     for (std::size_t i = 1; !round.in_order && i < moves.size(); ++i) {
       const bool differ = to_double(values_before_[moves[i].to]) != to_double(values_before_[moves[i - 1].to]);
       if (moves[i].from == moves[i - 1].from && is_case_1(moves[i]) && differ) open_cells.push_back(moves[i].from);
     }
   }
-  learner_.server.close_round();
-  for (const int cell : open_cells) leave_open(round, cell);
+  learner.server.close_round();
+  return open_cells;
+}
+
+template <Scalar Number>
+void TableRules<Number>::replay(const trace::Round& round) {
+  const Count i0 = server().parameters().i0();
+  for (const int cell : feed(round, learner_)) leave_open(round, cell);
+  if (own_) {
+    own_->server.follow(round.policy);
+    feed(round, *own_);
+  }
 
   const bool bernstein = is_bernstein(server().parameters().algorithm);
   for (const CellReport<Number>& pool : server().pooled()) {
@@ -99,6 +110,7 @@ void TableRules<Number>::replay(const trace::Round& round) {
 /// Counts do not give the order of the visits. Another order moves Q by less than the spread of the next values.
 template <Scalar Number>
 void TableRules<Number>::leave_open(const trace::Round& round, int cell) {
+  own_.reset();
   double spread = 0;
   for (const Number& value : values_before_) spread = std::max(spread, 2 * std::abs(to_double(value)));
   const int triple = shape_.triple(cell, round.policy[cell]);
@@ -119,7 +131,11 @@ void TableRules<Number>::judge_q(const trace::Round& round) {
     const bool is_real = triple < shape_.triples();
     findings_.judge(Rule::update, findings_.agrees(round.q[triple], is_real ? q_[triple] : Real()),
                     [&] { return describe_update(round, triple); });
-    if (!is_real) continue;
+    if (!is_real || !is_finite(round.q[triple])) continue;
+    if (own_) {
+      findings_.judge_drift(round.q[triple], Real(own_->server.entries()[triple].q),
+                            [&] { return at_cell(shape_, triple / shape_.actions, triple % shape_.actions); });
+    }
     q_[triple] = round.q[triple];
     learner_.server.overwrite_q(triple, from_real<Number>(round.q[triple]));
   }
@@ -131,7 +147,8 @@ void TableRules<Number>::judge_v(const trace::Round& round) {
   for (int cell = 0; cell < std::max<int>(shape_.cells(), static_cast<int>(round.v.size())); ++cell) {
     const bool is_real = cell < shape_.cells();
     const Real expected = is_real ? lesser(best_q(cell), shape_.horizon) : Real();
-    if (is_real) learner_.server.overwrite_v(cell, from_real<Number>(round.v.empty() ? expected : round.v[cell]));
+    const bool is_usable = !round.v.empty() && is_finite(round.v[cell]);
+    if (is_real) learner_.server.overwrite_v(cell, from_real<Number>(is_usable ? round.v[cell] : expected));
     if (round.v.empty()) continue;
     findings_.judge(Rule::value, findings_.agrees(round.v[cell], expected), [&] {
       Divergence d = at_cell(shape_, cell);
@@ -186,10 +203,13 @@ Divergence TableRules<Number>::describe_update(const trace::Round& round, int tr
 }
 
 template <Scalar Number>
-void TableRules<Number>::report_updates(Verification& result) const {
+Verification TableRules<Number>::result() const {
+  const Count checked = checked_.case_1 + checked_.case_2;
+  Verification result = findings_.result(checked, pending_.case_1 + pending_.case_2 - checked);
   result.case_1_updates = checked_.case_1;
   result.case_2_updates = checked_.case_2;
   result.variance_updates = checked_.variance;
+  return result;
 }
 
 template class TableRules<Bracket>;

@@ -17,7 +17,7 @@ class TableRules {
   void finish_round(const trace::Round& round);
 
   [[nodiscard]] const Server<Number>& server() const { return learner_.server; }
-  void report_updates(Verification& result) const;
+  [[nodiscard]] Verification result() const;
 
  private:
   struct Updates {
@@ -26,6 +26,8 @@ class TableRules {
     Count variance = 0;
   };
 
+  /// Returns the cells in which the counts leave the order of the updates open.
+  std::vector<int> feed(const trace::Round& round, Learner<Number>& learner) const;
   void replay(const trace::Round& round);
   void leave_open(const trace::Round& round, int cell);
   void judge_q(const trace::Round& round);
@@ -38,9 +40,10 @@ class TableRules {
   Shape shape_;
   Findings& findings_;
   Learner<Number> learner_;
-  Real bonus_cap_;                     // c' sqrt(H^3 iota) / 2
-  std::vector<Real> q_;                // as last logged, or as replayed since
-  std::vector<Entry<Number>> before_;  // by cell: the played triple before this round
+  std::optional<Learner<Number>> own_;  // which adopts no logged table; none once an order was left open
+  Real bonus_cap_;                      // c' sqrt(H^3 iota) / 2
+  std::vector<Real> q_;                 // as last logged, or as replayed since
+  std::vector<Entry<Number>> before_;   // by cell: the played triple before this round
   std::vector<Number> values_before_;
   std::vector<Real> best_before_;  // by cell: max_a Q before this round
   bool q_was_logged_ = true;

@@ -38,6 +38,8 @@ std::string describe(const Verification& v) {
     text += fmt::format("updates checked: {} in Case 1, {} in Case 2, {} in the variance branch of (17)\n",
                         v.case_1_updates, v.case_2_updates, v.variance_updates);
   }
+  if (v.unjudged_updates > 0) text += fmt::format("updates not checked: {}\n", v.unjudged_updates);
+  text += fmt::format("greatest drift from the paper's own table: {:.2g}\n", v.drift);
   for (const Divergence& divergence : v.divergences) text += '\n' + describe(divergence);
   return text;
 }

@@ -21,10 +21,7 @@ Integer epochs_for(const Settings& settings, Count samples, const Rational& disc
 }
 
 void check_population(const Parameters& p, const Settings& settings) {
-  if (p.agents < 1 || p.agents > limits::agents) refuse("the number of agents must be from 1 to {}", limits::agents);
-  if (Count{p.agents} * p.shape.pairs() > limits::agent_cells) {
-    refuse("M S A is past the limit of {}; use fewer agents", limits::agent_cells);
-  }
+  checked_agents(p.agents, p.shape.pairs());
   const bool needs_majority = settings.aggregator == Aggregator::median_of_means && !settings.allowed.too_few_buckets;
   const int most = needs_majority ? (p.agents - 1) / 2 : p.agents - 1;
   if (p.byzantine < 0 || p.byzantine > most) {
@@ -91,6 +88,7 @@ bool Parameters::starts_in_range() const {
 }
 
 Rational reward_bound(const DiscountedMdp& mdp) {
+  validate_sizes(mdp);
   const auto [least, most] = std::ranges::minmax(mdp.rewards);
   return greater<Rational>(-least, most);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fedq/number/error.hpp"
+
 namespace fedq::robust {
 namespace {
 
@@ -26,6 +28,7 @@ std::optional<Number> finite_mean(std::span<const Message<Number>> messages, con
 }  // namespace
 
 Buckets deal_buckets(int agents, int buckets) {
+  if (buckets < 1 || buckets > agents) refuse("{} agents cannot fill {} buckets", agents, buckets);
   Buckets dealt(buckets);
   for (int agent = 0; agent < agents; ++agent) dealt[agent % buckets].push_back(agent);
   return dealt;

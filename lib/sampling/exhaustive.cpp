@@ -46,6 +46,10 @@ void refuse_not_tiny() {
 
 std::map<Counts, Rational> round_law(const EpisodicMdp& mdp, const Policy& policy, std::span<const Count> limits,
                                      int agents) {
+  validate_sizes(mdp);
+  validate(policy, mdp.shape);
+  checked_agents(agents, mdp.shape.cells());
+  if (limits.size() != policy.size()) refuse("a round needs a limit for each of {} cells", policy.size());
   const Weighted episodes = episode_law(mdp, policy);
   std::map<Counts, Rational> ended;
   std::map<Counts, Rational> open{{Counts(agents), 1}};

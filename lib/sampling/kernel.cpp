@@ -2,8 +2,9 @@
 
 namespace fedq {
 
-Kernel::Kernel(const Tables<Rational>& mdp)
-    : model_(convert<double>(mdp, from_rational<double>)), start_(add_row(mdp.initial)) {
+Kernel::Kernel(const Tables<Rational>& mdp) : model_(convert<double>(mdp, from_rational<double>)) {
+  validate(mdp);
+  start_ = add_row(mdp.initial);
   rows_.reserve(mdp.shape.triples());
   for (const Law<Rational>& law : mdp.transitions) rows_.push_back(add_row(law));
   for (int triple = 0; std::ssize(rows_) < mdp.shape.triples(); ++triple) rows_.push_back(rows_[triple]);

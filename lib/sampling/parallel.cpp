@@ -2,9 +2,12 @@
 
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <atomic>
 #include <mutex>
+
+#include "fedq/number/error.hpp"
 
 namespace fedq {
 
@@ -28,8 +31,10 @@ void in_parallel(Count count, const std::function<void(Count)>& work) {
 }
 
 void with_jobs(int jobs, const std::function<void()>& work) {
+  if (jobs < 1 || jobs > limits::jobs) refuse("the number of jobs must be from 1 to {}", limits::jobs);
+  // The limit alone can only lower the number of threads, and the arena alone cannot raise it past the limit.
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, jobs);
-  work();
+  tbb::task_arena(jobs).execute(work);
 }
 
 }  // namespace fedq

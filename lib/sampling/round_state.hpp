@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fedq/number/error.hpp"
 #include "fedq/sampling/sampler.hpp"
 
 namespace fedq {
@@ -10,12 +11,14 @@ class RoundState {
   RoundState(const Kernel& kernel, int agents, Random random)
       : kernel(kernel),
         shape(kernel.model().shape),
-        agents(agents),
+        agents(checked_agents(agents, shape.cells())),
         random(random),
         counts(agents),
         visits_(static_cast<std::size_t>(agents) * shape.cells()) {}
 
   void begin(const Policy& new_policy, std::span<const Count> new_limits) {
+    if (std::ssize(new_policy) != shape.cells() || std::ssize(new_limits) != shape.cells())
+      refuse("a round needs an action and a limit for each of {} cells", shape.cells());
     policy = new_policy;
     limits = new_limits;
     for (int agent = 0; agent < agents; ++agent) {

@@ -8,8 +8,9 @@ namespace {
 using json::Value;
 
 Mdp read_model(Value model, std::vector<std::string>& notes) {
-  if (model.find("0")) model.refuse("this is a Gymnasium table; run your learner on the output of `fedq export`");
-  Draft draft = read_fedq_model(model);
+  if (model.find("0") || (model.find("P") && !model.find_given("initial_state_distrib")))
+    model.refuse(R"(a Gymnasium table goes in "P", beside "initial_state_distrib" and "horizon" or "discount")");
+  Draft draft = read_any_model(model);
   if (!draft.horizon && !draft.discount) model.refuse(R"(the model needs "horizon" or "discount")");
   LoadedMdp loaded = model.blame([&] { return finish(std::move(draft), {}); });
   notes = std::move(loaded.notes);

@@ -8,8 +8,9 @@ using json::Value;
 Real table_number(Value value, bool exact) {
   if (value.kind() == json::Kind::integer)
     return value.count(std::numeric_limits<Count>::min(), std::numeric_limits<Count>::max());
-  if (exact || value.kind() != json::Kind::decimal) return value.rational();
-  return Real::around(value.nearest_double(), 0);
+  if (!exact && value.kind() == json::Kind::decimal) return Real::around(value.nearest_double(), 0);
+  if (const auto non_finite = value.non_finite()) return Real::around(*non_finite, 0);
+  return value.rational();
 }
 
 /// A table over steps, which may have one more for step H + 1.
@@ -65,12 +66,10 @@ void read_counts(Value counts, const Shape& shape, Count& total, Moves& moves, M
 }
 
 Message<Real> read_message(Value value, bool exact) {
-  if (value.kind() == json::Kind::string) {
-    if (value.string() == "nan") return {.kind = Finiteness::nan};
-    if (value.string() == "inf") return {.kind = Finiteness::inf};
-    if (value.string() == "-inf") return {.kind = Finiteness::minus_inf};
-  }
-  return {table_number(value, exact)};
+  const auto non_finite = value.non_finite();
+  if (!non_finite) return {table_number(value, exact)};
+  if (std::isnan(*non_finite)) return {.kind = Finiteness::nan};
+  return {.kind = *non_finite > 0 ? Finiteness::inf : Finiteness::minus_inf};
 }
 
 void for_each_pair(Value table, const Shape& shape, std::invocable<int, Value> auto take) {

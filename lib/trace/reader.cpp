@@ -91,6 +91,7 @@ void Reader::keep_decimals_exact() { lines_->exact = true; }
 bool Reader::next(Round& round) {
   const auto line = lines_->next_round();
   if (!line) return false;
+  if (header().index() != 0) refuse("{}: a trace of Robust Fed-Q has epochs, not rounds", name());
   read_round(*line, std::get<EpisodicHeader>(header()), lines_->exact, round);
   for (const Moves& moves : round.counts) lines_->count_steps(*line, moves);
   return true;
@@ -99,6 +100,7 @@ bool Reader::next(Round& round) {
 bool Reader::next(Epoch<Real>& epoch) {
   const auto line = lines_->next_round();
   if (!line) return false;
+  if (header().index() != 1) refuse("{}: an episodic trace has rounds, not epochs", name());
   const auto& robust = std::get<RobustHeader>(header());
   read_epoch(*line, robust, lines_->exact, epoch);
   if (const auto buckets = line->find_given("buckets")) lines_->buckets = read_buckets(*buckets, robust.agents);

@@ -3,8 +3,10 @@
 #include <fmt/compile.h>
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "fedq/mdp/file.hpp"
+#include "fedq/number/error.hpp"
 #include "mdp/json_writer.hpp"
 
 namespace fedq::trace {
@@ -13,6 +15,7 @@ namespace {
 using json::append;
 
 void append(std::string& out, double x) {
+  if (!std::isfinite(x)) return void(out += fmt::format("\"{}\"", x));
   std::array<char, 32> text{};
   out.append(text.data(), fmt::format_to(text.data(), FMT_COMPILE("{}"), x));
 }
@@ -26,6 +29,8 @@ void append(std::string& out, const Message<Number>& message) {
 
 void append_table(std::string& out, std::initializer_list<int> sizes,
                   const std::ranges::random_access_range auto& table) {
+  if (std::ssize(table) < std::reduce(sizes.begin(), sizes.end(), 1, std::multiplies()))
+    refuse("a table is too short for the model");
   json::append_table(out, sizes, [&](int i) { append(out, table[i]); });
 }
 
@@ -76,7 +81,10 @@ std::string to_line(const RobustHeader& header) {
 
 template <Ordered Number>
 std::string to_line(const Shape& shape, const Epoch<Number>& epoch) {
-  const auto agents = static_cast<int>(epoch.messages.front().size());
+  const auto agents = static_cast<int>(epoch.counts.size());
+  const auto has_all_agents = [&](const auto& messages) { return std::ssize(messages) == agents; };
+  if (std::ssize(epoch.messages) != shape.pairs() || !std::ranges::all_of(epoch.messages, has_all_agents))
+    refuse("an epoch needs a message for each pair and agent");
   std::string out = R"({"messages":)";
   json::append_table(out, std::array{agents, shape.states, shape.actions},
                      [&](int i) { append(out, epoch.messages[i % shape.pairs()][i / shape.pairs()]); });
@@ -121,6 +129,7 @@ template <Ordered Number>
 std::string RoundWriter::to_line(const Policy& policy, const Counts& counts, std::span<const Number> q,
                                  std::span<const Number> v) {
   const Shape shape = kernel_->model().shape;
+  validate(policy, shape);
   std::string out = R"({"policy":)";
   append_table(out, {shape.horizon, shape.states}, policy);
   append_samples(out, policy, counts);

@@ -27,9 +27,9 @@ def test_solve_prints_exact_values():
 def test_export_reads_back_and_states_what_it_assumed():
     assert result(f"fedq export {TINY} | fedq solve -") == result(f"fedq solve {TINY}")
     pathlib.Path("table.json").write_text('{"0": {"0": [[1.0, 0, 5, true]]}}')
-    assert "uniform" in shell("fedq export table.json --horizon 2").stderr
-    assert result("fedq solve table.json --horizon 2 --rescale-rewards")["value"] == "1"
-    assert "added state" in shell("fedq simulate table.json --horizon 2 --rescale-rewards").stdout
+    assert "added state" in shell("fedq export table.json --horizon 2 --initial uniform").stderr
+    assert result("fedq solve table.json --horizon 2 --rescale-rewards --initial 0")["value"] == "1"
+    assert "added state" in shell("fedq simulate table.json --horizon 2 --rescale-rewards --initial 0").stdout
 
 
 def test_simulate_prints_a_line_per_path():
@@ -77,7 +77,8 @@ def test_csv_has_a_row_per_round():
     f"{ROBUST} --attack huge", f"{ROBUST} --numbers exact --attack nan"])
 def test_our_traces_verify_and_break_no_claim(run):
     shell(f"fedq simulate {run} --trace - | tee run.jsonl | fedq verify -")
-    shell("fedq check 'eq-4*' 'lemma-f*' 'lemma-e.1*' 'rfq-b*' --trace run.jsonl")
+    claims = json.loads(shell("fedq check 'eq-4*' 'lemma-f*' 'lemma-e.1*' 'rfq-b*' --trace run.jsonl --json || true").stdout)["claims"]
+    assert all(claim["acceptable"] for claim in claims)
     assert "promises" in refusal("head -n 5 run.jsonl | fedq verify -")
 
 
@@ -104,11 +105,11 @@ def test_check_refutes_a_small_bonus_and_the_replay_fails_too():
 def test_every_erratum_replays():
     for claim in result("fedq check '*-unguarded' eq-43 lemma-d.2b")["claims"]:
         replayed = result(claim["counterexample"]["command"])["claims"][0]
-        assert replayed["verdict"] in ("refuted", "violated"), claim["id"]
+        assert replayed["verdict"] == "refuted", claim["id"]
 
 
 def test_check_on_a_model_says_why_a_claim_is_open():
-    command = "fedq check eq-4 thm-3.3 emp-sqrt-m rfq-step --mdp grid:H=2,N=2 --episodes 200"
+    command = "fedq check eq-4 'thm-3.[3]' 'emp-sqrt-?' 'rfq-ste?' --mdp grid:H=2,N=2 --episodes 200"
     report = result(command + " --junit out.xml")
     assert [(claim["verdict"], bool(claim["reason"])) for claim in report["claims"]] == [("holds", False)] + 3 * [("vacuous", True)]
     assert report["tuning"] == {"episodes": "200"} and xml.parse("out.xml").find("testsuite").get("skipped") == "3"
@@ -119,7 +120,7 @@ def test_check_on_a_model_says_why_a_claim_is_open():
 
 
 def test_search_gives_a_worst_case_that_replays_and_the_least_c():
-    found = result(f"fedq check x1-optimism --search --mdp {TINY} --agents 1 --episodes 100 --delta 1/2 --algorithm fedq-hoeffding --numbers double")
+    found = result(f"fedq check x1-optimism --search --mdp {TINY} --agents 1 --episodes 1e4 --delta 1/2 --algorithm fedq-hoeffding --numbers double")
     claim = found["claims"][0]
     assert claim["tightest"] > claim["findings"][0]["tightest"]
     assert result(claim["worst_case"]["command"])["claims"][0]["tightest"] == pytest.approx(claim["tightest"])

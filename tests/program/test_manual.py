@@ -59,7 +59,7 @@ def validator(name):
     path = VECTORS / "schemas" / name
     schema = json.loads(path.read_text())
     jsonschema.Draft202012Validator.check_schema(schema)
-    return jsonschema.Draft202012Validator(schema, resolver=jsonschema.RefResolver(path.as_uri(), schema))
+    return jsonschema.Draft202012Validator(schema)
 
 
 def test_the_schemas_take_the_vectors_and_the_documented_examples():

@@ -69,7 +69,8 @@ def test_a_missing_gnuplot_is_named():
     (f"fedq simulate {TINY} --agents 1e9", "outside the range"), (f"fedq simulate {TINY} --agents 1e5 --episodes 1e15", "limit of 4000000000000000000 steps"),
     ("fedq check --mdp riverswim:S=600,H=1000", "1200000 entries is past the limit"),
     ("fedq check --mdp riverswim:S=20,H=10000", "GB is past the limit of 0.5"), ("fedq solve riverswim:S=900,H=10000", "GB, past the limit"),
-    ("ulimit -v 200000; fedq solve random:H=10,S=300,A=10", "out of memory")])
+    ("ulimit -v 200000; fedq solve random:H=10,S=300,A=10", "out of memory"),
+    ("ulimit -v 150000; fedq solve riverswim:S=3000 --discount 1/2", "out of memory")])
 def test_a_refusal_needs_little_time_and_memory(command, message):
     assert message in refusal(f"ulimit -v 1500000 -t 20; {command}")
 

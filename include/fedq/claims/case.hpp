@@ -19,6 +19,7 @@ struct Case {
   Count paths = 0;  // 0 for as many as delta calls for and the effort allows
   Count most_rounds = limits::steps;
   bool tuning_waived = false;
+  bool is_optional = false;  // if its paths cannot be played whole, the other cases give the verdict
 };
 
 struct RobustCase {
@@ -28,12 +29,19 @@ struct RobustCase {
   Rational attack_size = robust::default_attack_size;  // what the attack was made with
   Method method = Method::sampled;
   Count paths = 0;
+  bool is_optional = false;
+
+  /// Whether its settings are tied to its model and size, so that it is neither shrunk nor climbed from.
+  [[nodiscard]] bool is_hand_made() const {
+    return !settings.q0.empty() || settings.allowed.alpha_above_one || settings.allowed.too_few_buckets;
+  }
 };
 
 /// A run that was made elsewhere.
 struct RecordedCase {
   std::string name;
   std::variant<std::shared_ptr<const Path>, std::shared_ptr<const RobustPath>> path;
+  std::string defect;  // why no claim can be judged on it
 };
 
 using AnyCase = std::variant<Case, RobustCase, RecordedCase>;
@@ -64,8 +72,12 @@ struct Overrides {
 void apply(const Overrides& overrides, Case& to);
 void apply(const Overrides& overrides, RobustCase& to);
 
-/// The built-in cases. docs/claims.md lists them.
+/// The built-in cases. docs/claims.md lists them. Here and in `cases_on`, a length that the user did not choose is
+/// lowered to what can be judged whole, and a case's name gives the length that it has.
 std::vector<AnyCase> standard_cases(Effort effort = Effort::quick, const Overrides& overrides = {});
+
+/// The built-in case that has this name, with the overrides or without them.
+AnyCase standard_case(std::string_view name, Effort effort = Effort::quick, const Overrides& overrides = {});
 
 /// The cases for a user's model: each learner in doubles and in rationals, unless the overrides pick one.
 std::vector<AnyCase> cases_on(const Mdp& mdp, const Overrides& overrides = {});

@@ -16,6 +16,9 @@ struct Docket {
   bool runs_experiments = true;     // the claims that make their own runs, whatever the cases
   bool search = false;              // also climb toward each claim's greatest ratio
 
+  bool keeps_worst_cases = false;     // as a search does
+  std::vector<std::string> required;  // the ids of claims that may not be left open
+
   template <Recorded P>
   [[nodiscard]] bool has_claims_on() const {
     return std::ranges::any_of(claims,

@@ -71,6 +71,9 @@ struct OnPoints {
   bool only_at_seed = false;
 };
 
+/// "H=1,t=3".
+std::string describe(const OnPoints& body, const Point& point);
+
 /// `check` takes the judge and one Count for each range.
 template <std::size_t size, std::copy_constructible Check>
 OnPoints for_all(const Range (&ranges)[size], const Check& check,
@@ -98,6 +101,9 @@ struct Claim {
   std::variant<OnPaths, OnRobustPaths, OnPoints> body;
   Verdict expected = Verdict::holds;
 };
+
+/// Refuses a claim that cannot be judged.
+void validate(const Claim& claim);
 
 /// The hypotheses and the event of a claim, in words.
 std::vector<std::string> conditions_of(const Claim& claim);

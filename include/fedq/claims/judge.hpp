@@ -48,6 +48,7 @@ struct Judgement {
   std::optional<Mean> mean;
   double constant = 0;
   std::string skipped;  // why nothing was compared
+  std::string partial;  // which part alone was looked at
 
   [[nodiscard]] Truth truth() const;
 };
@@ -68,8 +69,10 @@ class Judge {
     return *this;
   }
 
+  /// 0 against a fixed positive bound does not count toward `holds`: nothing in it came from the run.
   void at_most(const Real& left, const Real& right);
-  /// Counts toward `holds` only if the bound is below `trivial`, which `left` obeys anyway.
+  /// Counts toward `holds` only if `left` is not 0, and the bound is below `trivial`, the most that any learner could
+  /// reach.
   void at_most(const Real& left, const Real& right, const Real& trivial);
   void below(const Real& left, const Real& right);
 
@@ -95,6 +98,9 @@ class Judge {
   /// A hypothesis that this path does not meet.
   void skip(std::string_view reason) { outcome_.skipped = reason; }
 
+  /// Says that only a part of this path or model is looked at.
+  void only(std::string_view part) { outcome_.partial = part; }
+
   [[nodiscard]] const Judgement& outcome() const { return outcome_; }
 
  private:
@@ -104,6 +110,7 @@ class Judge {
 
   double blur_;
   Place place_;
+  std::optional<double> bound_on_zero_;
   Judgement outcome_;
 };
 

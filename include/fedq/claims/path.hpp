@@ -14,6 +14,7 @@ namespace fedq::claims {
 /// How the paths of a case come about. Hypotheses read these.
 struct Circumstances {
   bool tuning_waived = false;
+  bool paper_rate = true;  // a trace shows it by following the paper's update
   bool paper_bonus = true;
   bool paper_trigger = true;
   bool synchronised = true;
@@ -125,6 +126,10 @@ struct Path {
   [[nodiscard]] int index_of(const Block& block) const { return static_cast<int>(&block - blocks.data()); }
   [[nodiscard]] Count length() const { return std::ssize(rounds); }
   [[nodiscard]] Count episodes() const { return rounds.back().total_episodes; }
+  /// Episodes per agent.
+  [[nodiscard]] Count reach() const { return episodes() / facts->parameters.agents; }
+  /// Whether a simulation was stopped before its end.
+  [[nodiscard]] bool is_cut() const { return facts->simulated && !is_complete; }
   /// T-hat.
   [[nodiscard]] Count steps() const { return episodes() * facts->shape.horizon; }
   /// phi = Q^k - Q* at the block's triple.

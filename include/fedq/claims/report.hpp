@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fedq/claims/claim.hpp"
+#include "fedq/claims/case.hpp"
 
 namespace fedq::claims {
 
@@ -13,6 +13,14 @@ struct Tightest {
   Count path = 0;
 };
 
+/// How far the longest of some paths was looked at. It is 0 for a claim about models or numbers.
+struct Extent {
+  Count rounds = 0;
+  Count reach = 0;  // episodes per agent, or samples per agent and pair
+
+  void widen(const Extent& other) { *this = {std::max(rounds, other.rounds), std::max(reach, other.reach)}; }
+};
+
 /// One claim on one case.
 struct Finding {
   std::string case_name;
@@ -20,14 +28,23 @@ struct Finding {
   std::string reason;  // empty for a plain `holds`
   Count paths = 0;     // or points
   std::optional<Tightest> tightest;
+  Extent extent;
+  Count cut_paths = 0;
 };
 
-/// A path or a point that can be judged again.
+/// A case or a point that can be judged again, by putting its fields in a docket.
 struct Witness {
   std::string what;               // the comparison, where it arose, and how it was confirmed
   std::vector<std::string> path;  // what happened, if that is short
-  std::string model;              // fedq-mdp/1
-  std::string command;            // empty for a learner or a run that the program cannot make
+  std::string rate;               // how often its case fails, if one path does not refute the claim
+  std::optional<AnyCase> on;
+  std::uint64_t seed = 0;
+  std::optional<Count> only_path;
+  std::optional<Point> point;
+  std::string command;  // for a front end to fill in
+
+  /// fedq-mdp/1, or nothing.
+  [[nodiscard]] std::string model() const;
 };
 
 /// One claim on all cases.
@@ -40,14 +57,18 @@ struct Result {
   std::optional<Tightest> tightest;
   std::optional<double> constant;         // the least that a big-O claim needed
   std::optional<Witness> counterexample;  // shrunk
-  std::optional<Witness> worst_case;      // after a search
+  std::optional<Witness> worst_case;      // if the docket asks for it
   std::vector<Finding> findings;          // of the cases that met the hypotheses
+  Extent extent;                          // of the cases that gave the verdict
+  bool is_required = false;
+
+  [[nodiscard]] bool is_open() const { return verdict == Verdict::vacuous || verdict == Verdict::undecided; }
 };
 
 /// Which verdicts are acceptable.
 enum class Standard : std::uint8_t {
   as_expected,  // only the expected one
-  unbroken,     // any, unless a claim that should hold is refuted or violated
+  unbroken,     // any, unless a claim that should hold is refuted or violated, or a required one is open
   strict,       // as `unbroken`, and no claim that should hold is vacuous or undecided
 };
 
@@ -57,6 +78,8 @@ struct Report {
   std::uint64_t seed = 0;
   std::vector<Result> results;
 
+  /// Whether it has no verdict at all, or has claims about runs and left them all open.
+  [[nodiscard]] bool judged_nothing() const;
   [[nodiscard]] bool is_acceptable(Standard standard = Standard::as_expected) const;
 };
 
@@ -65,6 +88,9 @@ std::string to_table(const Report& report, Standard standard = Standard::as_expe
 
 /// "85 holds, 7 refuted, 0 not acceptable".
 std::string summary(const Report& report, Standard standard);
+
+/// "1e+15 episodes", or nothing for a claim that is not about paths.
+std::string describe(const Extent& extent, const Claim& claim);
 
 /// A few words beside a verdict.
 std::string remark(const Result& result);

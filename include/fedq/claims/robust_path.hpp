@@ -53,6 +53,10 @@ struct RobustPath {
   Shared memo;
 
   [[nodiscard]] Count length() const { return std::ssize(epochs); }
+  /// Samples per agent and pair, where they are known.
+  [[nodiscard]] Count reach() const { return length() * facts->parameters.epoch_length; }
+  /// Whether a simulation was stopped before its end.
+  [[nodiscard]] bool is_cut() const { return facts->simulated && !is_complete && !diverged; }
 
   template <std::constructible_from<const RobustPath&> Quantity>
   [[nodiscard]] const Quantity& shared() const {

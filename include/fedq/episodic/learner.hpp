@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "fedq/episodic/server.hpp"
+#include "fedq/number/error.hpp"
 
 namespace fedq {
 
@@ -20,7 +21,10 @@ class Learner {
       : server(parameters),
         rewards_(std::make_shared<const Tables<Number>>(
             convert<Number>({mdp.shape, {}, mdp.rewards, {}}, from_rational<Number>))),
-        agent_(*rewards_, needs_variance(parameters)) {}
+        agent_(*rewards_, needs_variance(parameters)) {
+    validate_sizes(mdp);
+    if (mdp.shape != parameters.shape) refuse("the parameters are for a model of another shape");
+  }
 
   /// One report to the server, which the caller must then close.
   void report(std::span<const Move> moves) { server.absorb(agent_.report(moves, server.policy(), server.values())); }

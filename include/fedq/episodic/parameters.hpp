@@ -75,6 +75,9 @@ struct Parameters {
   [[nodiscard]] Real least_iota() const;
 };
 
+/// Refuses a shape, a number of agents or a tuning that no learner can have.
+void validate(const Parameters& parameters);
+
 /// Refuses settings that are invalid or past a limit.
 Parameters resolve(const Shape& shape, const Settings& settings);
 

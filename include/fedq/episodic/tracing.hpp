@@ -7,7 +7,8 @@ namespace fedq {
 
 trace::EpisodicHeader trace_header(const EpisodicMdp& mdp, const Parameters& parameters);
 
-/// The parameters that a trace states. An algorithm of another name is taken for FedQ-Hoeffding.
+/// The parameters that a trace states. An algorithm of another name is taken for FedQ-Hoeffding. Refuses
+/// invalid ones.
 Parameters parameters_of(const trace::EpisodicHeader& header);
 
 /// The trace line of the round that the server has just closed.

@@ -31,6 +31,7 @@ void update_policy_values(const Tables<Number>& mdp, const Policy& policy, int s
 /// V^pi by cell, with a last row of zeros.
 template <Scalar Number>
 std::vector<Number> policy_values(const Tables<Number>& mdp, const Policy& policy) {
+  validate(policy, mdp.shape);
   std::vector<Number> values(mdp.shape.cells() + mdp.shape.states);
   update_policy_values(mdp, policy, mdp.shape.horizon, values);
   return values;
@@ -40,6 +41,7 @@ std::vector<Number> policy_values(const Tables<Number>& mdp, const Policy& polic
 template <Scalar Number>
 std::vector<Number> occupancy(const Tables<Number>& mdp, const Policy& policy) {
   const Shape shape = mdp.shape;
+  validate(policy, shape);
   std::vector<Number> reach(shape.cells());
   for (const auto& [state, probability] : mdp.initial) reach[state] = probability;
   for (int step = 1; step < shape.horizon; ++step) {

@@ -22,4 +22,7 @@ EpisodicMdp gap_mdp(const Shape& shape, const Rational& gap, std::uint64_t seed)
 /// The forest-management example of the MDP toolboxes. Action 0 waits, 1 cuts.
 EpisodicMdp forest(int horizon, int states, const Rational& fire);
 
+/// One action, a fair coin at the first step, and then a reward of 1 or of 0 at every step: the noisiest first move.
+EpisodicMdp coin_toss(int horizon);
+
 }  // namespace fedq

@@ -25,12 +25,18 @@ struct Shape {
 /// Refuses sizes past the limits.
 Shape checked_shape(Count horizon, Count states, Count actions);
 
+/// Refuses a number of agents that is past the limits, when each keeps `entries` counts.
+int checked_agents(int agents, int entries);
+
 /// "step 1, state 0" and "step 1, state 0, action 2".
 std::string describe_cell(const Shape& shape, int cell);
 std::string describe_triple(const Shape& shape, int triple);
 
 /// The action to play in each cell.
 using Policy = std::vector<int>;
+
+/// Refuses a policy of another shape.
+void validate(const Policy& policy, const Shape& shape);
 
 template <Scalar Number>
 struct Outcome {
@@ -83,9 +89,14 @@ using Mdp = std::variant<EpisodicMdp, DiscountedMdp>;
 
 const Tables<Rational>& tables_of(const Mdp& mdp);
 
-/// Refuses tables of the wrong size, laws that are none, and a discount outside [0, 1).
-void validate(const Tables<Rational>& mdp);
-void validate(const DiscountedMdp& mdp);
+enum class StartLaw : std::uint8_t { needed, optional };
+
+/// Refuses tables of the wrong size, and an empty start law if one is needed.
+void validate_sizes(const Tables<Rational>& mdp, StartLaw start = StartLaw::needed);
+
+/// Also refuses laws that are none, and a discount outside [0, 1).
+void validate(const Tables<Rational>& mdp, StartLaw start = StartLaw::needed);
+void validate(const DiscountedMdp& mdp, StartLaw start = StartLaw::needed);
 
 /// Refuses a reward outside [0, 1], which the episodic learners assume.
 void require_unit_rewards(const EpisodicMdp& mdp);

@@ -13,7 +13,7 @@ struct Solution {
   std::vector<Rational> q;          // Q* by triple
   std::vector<Rational> v;          // V* by cell; an episodic one has a last row of zeros
   Policy policy;                    // the lowest optimal action
-  Rational value;                   // V* under the start law
+  Rational value;                   // V* under the start law; 0 if that is empty
   std::optional<Rational> min_gap;  // Definition 2.2; none if every action is optimal
 
   /// Definition 2.1.

@@ -6,6 +6,10 @@
 
 #include "fedq/number/limits.hpp"
 
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "fedq's enclosures need IEEE arithmetic: build without -ffast-math, -Ofast and -ffinite-math-only"
+#endif
+
 namespace fedq {
 
 /// An enclosure between two doubles: coarser than Interval and far faster. Every result is widened by more than

@@ -26,6 +26,7 @@ inline constexpr Count agent_cells = 100'000'000;
 inline constexpr Count episodes = 1'000'000'000'000'000;
 inline constexpr Count steps = 4'000'000'000'000'000'000;
 inline constexpr Count paths = 1'000'000'000;
+inline constexpr int jobs = 4'096;
 inline constexpr Count tuning = 1'000'000'000;
 
 }  // namespace limits

@@ -30,7 +30,7 @@ class Real {
   explicit Real(Bracket x);
   Real(double) = delete;  // 0.1 is not 1/10: write Real(1) / 10
 
-  /// x give or take `margin` * max(1, |x|).
+  /// x give or take `margin` * max(1, |x|). `to_double` gives a NaN or an infinity back.
   static Real around(double x, double margin);
 
   [[nodiscard]] bool is_exact() const;
@@ -74,6 +74,8 @@ Real exp(const Real& x);
 Real pow(const Real& base, const Real& exponent);
 
 inline double to_double(const Real& x) { return to_double(x.bracket()); }
+
+inline bool is_finite(const Real& x) { return std::isfinite(to_double(x)); }
 
 /// A short exact value as a fraction, anything else to 12 digits.
 std::string to_text(const Real& x);

@@ -40,7 +40,9 @@ struct Verification {
   std::map<Rule, Status> rules;
   Count case_1_updates = 0;  // that a logged q covered
   Count case_2_updates = 0;
-  Count variance_updates = 0;           // of either case, in the first branch of (17)
+  Count variance_updates = 0;  // of either case, in the first branch of (17)
+  Count unjudged_updates = 0;
+  double drift = 0;  // the furthest that a logged Q was from the paper's own on the same samples, over max(1, |Q|)
   std::vector<Divergence> divergences;  // earliest first
 };
 
@@ -49,5 +51,8 @@ std::string describe(const Verification& verification);
 
 /// Values agree when |found - expected| <= tolerance * max(1, |expected|).
 inline Rational default_tolerance() { return fraction(1, 1'000'000'000); }
+
+/// A drift of more tolerances than this breaks the rule `update`.
+inline constexpr int most_drift = 100;
 
 }  // namespace fedq::oracle

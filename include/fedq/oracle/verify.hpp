@@ -8,7 +8,8 @@
 namespace fedq::oracle {
 
 /// Judges the rounds of an episodic learner one at a time, each rule on its own. A logged table replaces the oracle's
-/// once it is judged, so rounding does not build up and one mistake does not hide another.
+/// once it is judged, so that one mistake does not hide another. A second replay, which adopts nothing, shows small
+/// errors that add up.
 class EpisodicVerifier {
  public:
   /// Refuses an algorithm that it does not know.

@@ -1,0 +1,34 @@
+# Builds and tests fedq on conda-forge's current libraries:
+#   micromamba create -f environment.yml && micromamba run -n fedq ./run test
+name: fedq
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - cli11
+  - fmt
+  - gmp
+  - libboost-headers
+  - libflint
+  - mpfi
+  - mpfr
+  - nlohmann_json
+  - pugixml
+  - tbb-devel
+  # Figures
+  - gnuplot
+  # Tests
+  - benchmark
+  - git
+  - gmock
+  - gtest
+  - gymnasium
+  - jsonschema
+  - numpy
+  - parallel
+  - pytest
+  - python
+  - rapidcheck

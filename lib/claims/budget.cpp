@@ -1,0 +1,75 @@
+#include "budget.hpp"
+
+#include "fedq/episodic/learner.hpp"
+#include "fedq/sampling/sampler.hpp"
+
+namespace fedq::claims {
+namespace {
+
+constexpr Count work_per_exact_path = 800'000;
+
+struct Pilot {
+  Count work = 0;
+  Count episodes = 0;  // per agent
+};
+
+/// Plays the start of a path, and records nothing.
+Pilot pilot(const Case& of, Count most_work, Count most_rounds) {
+  const Kernel kernel(of.mdp);
+  Learner<double> learner(of.mdp, resolve(of.mdp.shape, of.settings));
+  const auto sampler = leap_sampler(kernel, of.settings.agents, Random(0));
+  Pilot played;
+  for (Count round = 0; round < most_rounds && played.work < most_work && played.episodes < of.settings.episodes;
+       ++round) {
+    const bool has_new_policy = learner.server.choose_greedy() > 0;
+    const Counts& counts = sampler->play(learner.server.policy(), learner.server.limits());
+    learner.learn(counts);
+    played.work += work_of_round(of.mdp, of.settings.agents, std::ssize(learner.server.pooled()), has_new_policy);
+    played.episodes += episodes_of(counts.front(), of.mdp.shape);
+  }
+  return played;
+}
+
+Count two_digits_of(Count count) { return count < 100 ? count : 10 * two_digits_of(count / 10); }
+
+}  // namespace
+
+// Some claims look at each agent in each cell, and most at each visited triple. A new policy needs its values and
+// occupancy.
+Count work_of_round(const EpisodicMdp& mdp, int agents, Count visited_cells, bool has_new_policy) {
+  return Count{mdp.shape.cells()} * (agents + 2) + visited_cells * (24 + agents) +
+         (has_new_policy ? static_cast<Count>(mdp.edges_per_policy() / 4) : 0);
+}
+
+Count exact_round_limit(const Case& of) {
+  return std::clamp<Count>(work_per_exact_path / work_of_early_round(of), 2, most_exact_rounds);
+}
+
+Count work_of_path(const Case& of) { return pilot(of, most_work_per_path, of.most_rounds).work; }
+
+void shorten_to_budget(Case& of, Count most_work) {
+  if (of.method == Method::exhaustive) return;
+  const Count reached =
+      pilot(of, most_work, of.method == Method::exact ? exact_round_limit(of) / 2 : limits::steps).episodes;
+  if (reached < of.settings.episodes) of.settings.episodes = two_digits_of(reached);
+}
+
+void adapt(const Overrides& overrides, Case& of) {
+  const Settings before = of.settings;
+  apply(overrides, of);
+  Settings& settings = of.settings;
+  of.is_optional = of.method != Method::sampled && !overrides.method;
+  if (overrides.episodes && !of.is_optional) return;
+  if (settings.agents > 0 && !overrides.episodes)  // more agents must not take a case past the limit on steps
+    settings.episodes = std::min(settings.episodes, limits::steps / settings.agents / of.mdp.shape.horizon);
+  const bool is_as_made = of.paths > 0 && !overrides.paths && !overrides.method && !of.tuning_waived &&
+                          settings.algorithm == before.algorithm;
+  if (!is_as_made) shorten_to_budget(of, overrides.paths ? most_work_per_path / 4 : work_per_case);
+}
+
+void adapt(const Overrides& overrides, RobustCase& of) {
+  apply(overrides, of);
+  of.is_optional = of.method != Method::sampled && !overrides.method;
+}
+
+}  // namespace fedq::claims

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "fedq/claims/case.hpp"
+
+/// What judging an episodic case costs. Budgets are in rounds and table entries, never seconds, so that verdicts do not
+/// depend on the machine.
+namespace fedq::claims {
+
+inline constexpr Count work_per_case = 60'000'000;
+/// A path is cut where it passes one of these.
+inline constexpr Count most_work_per_path = 10 * work_per_case;
+inline constexpr Count most_exact_rounds = 800;
+inline constexpr std::size_t most_exact_bits = 40'000;
+
+/// What the claims spend on a round, in time or in memory.
+Count work_of_round(const EpisodicMdp& mdp, int agents, Count visited_cells, bool has_new_policy);
+
+/// Of one of the first rounds, which are one episode long and change the policy.
+inline Count work_of_early_round(const Case& of) {
+  return work_of_round(of.mdp, of.settings.agents, of.mdp.shape.horizon, true);
+}
+
+/// Where a path in rationals is cut.
+Count exact_round_limit(const Case& of);
+
+/// The work of one path in doubles, up to where it would be cut.
+Count work_of_path(const Case& of);
+
+/// Lowers the episodes until a path takes about `most_work`, or in rationals half its limit.
+void shorten_to_budget(Case& of, Count most_work = work_per_case);
+
+/// Applies the overrides to a case of ours, and keeps it within the budget unless they give its length.
+void adapt(const Overrides& overrides, Case& of);
+void adapt(const Overrides& overrides, RobustCase& of);
+
+}  // namespace fedq::claims

@@ -23,6 +23,7 @@ ROBUST = "Median.*:Robust.GivesTheSame*:Trace.OfOurOwn*:Attack.*"
 
 # Each file, the sources through which the tests reach it, and the tests to run.
 TARGETS = {
+    "include/fedq/reference/fedq.hpp": (["tests/reference/fedq_test.cpp"], "Reference.*"),
     "include/fedq/episodic/learning_rate.hpp": (["tests/learning_rate_test.cpp"], "LearningRate.*"),
     "include/fedq/episodic/trigger.hpp": (["lib/episodic/server.cpp"], EPISODIC),
     "include/fedq/episodic/agent.hpp": (["lib/episodic/simulation.cpp"], EPISODIC),

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp reference/*.cpp support/*.cpp)
 add_executable(fedq_tests ${sources})
 fedq_own_target(fedq_tests)
 target_compile_options(fedq_tests PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -28,7 +28,7 @@ bool is_within(const Interval& x, const Precise& value, const char* distance) {
          abs(Precise(upper_end(x)) - value) < Precise(distance);
 }
 
-TEST(Server, AgreesRoundByRoundWithTheLiteralAlgorithms) {
+TEST(Server, AgreesRoundByRoundWithTheReference) {
   for (const Outsider& run :
        {Outsider{.rounds = 150},
         {.model = "random:H=3,S=2,A=2,seed=2", .agents = 2, .rounds = 250, .uneven = true},
@@ -42,24 +42,35 @@ TEST(Server, AgreesRoundByRoundWithTheLiteralAlgorithms) {
     Learner<Interval> ours(
         mdp, resolve(mdp.shape,
                      {.algorithm = algorithm, .agents = run.agents, .c = Rational(run.c), .iota = Rational(run.iota)}));
-    Literal<Precise> paper(mdp, is_bernstein(algorithm), is_federated(algorithm), run.agents, run.c, run.iota);
+    reference::FedQHoeffding<Precise> hoeffding(mdp, run.agents, run.c, run.iota);
+    reference::FedQBernstein<Precise> bernstein(mdp, run.agents, run.c, run.iota);
+    auto& paper = is_bernstein(algorithm) ? bernstein : hoeffding;
+    bool reached_case_2 = false;
+    bool reached_variance_branch = false;
     const Lines lines = run.trace();
     for (const Json& line : std::span(lines).subspan(1)) {
       const auto [policy, episodes] = samples_of(line, mdp.shape.horizon);
       ours.server.follow(policy);
-      for (int cell = 0; cell < mdp.shape.cells(); ++cell)
-        ASSERT_EQ(ours.server.limits()[cell], paper.threshold(mdp.shape.triple(cell, policy[cell])));
+      for (int cell = 0; cell < mdp.shape.cells(); ++cell) {
+        ASSERT_EQ(ours.server.limits()[cell],
+                  is_federated(algorithm) ? paper.threshold(mdp.shape.triple(cell, policy[cell])) : 1);
+      }
+      const std::vector<Count> before = paper.N;
       ours.learn(counts_of(episodes, mdp.shape));
-      paper.update(policy, episodes);
+      replay(paper, policy, episodes);
       for (int triple = 0; triple < mdp.shape.triples(); ++triple) {
         ASSERT_EQ(ours.server.entries()[triple].visits, paper.N[triple]);
         ASSERT_TRUE(is_within(ours.server.entries()[triple].q, paper.Q[triple], "1e-44"));
-        ASSERT_TRUE(
-            is_within(ours.server.values()[triple / mdp.shape.actions], paper.V[triple / mdp.shape.actions], "1e-44"));
+        const int cell = triple / mdp.shape.actions;
+        ASSERT_TRUE(is_within(ours.server.values()[cell], paper.V[cell / paper.S][cell % paper.S], "1e-44"));
+        if (paper.N[triple] == before[triple]) continue;
+        reached_case_2 |= before[triple] >= paper.i0();
+        reached_variance_branch |= is_bernstein(algorithm) && bernstein.beta_B(triple, paper.N[triple]) <
+                                                                  0.99 * hoeffding.b(triple, paper.N[triple]);
       }
     }
-    EXPECT_TRUE(paper.reached_case_2);
-    EXPECT_EQ(paper.reached_variance_branch, is_bernstein(algorithm));
+    EXPECT_TRUE(reached_case_2);
+    EXPECT_EQ(reached_variance_branch, is_bernstein(algorithm));
   }
 }
 

@@ -2,7 +2,7 @@ import re
 
 from conftest import SOURCE
 
-PARTS = ["number", "mdp", "sampling", "trace", "episodic", "robust", "oracle", "claims", "testing"]
+PARTS = ["number", "mdp", "sampling", "trace", "reference", "episodic", "robust", "oracle", "claims", "testing"]
 
 
 def test_no_part_includes_one_that_comes_after_it():

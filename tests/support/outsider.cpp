@@ -65,30 +65,34 @@ bool differ(const std::vector<double>& logged, const std::vector<double>& own) {
   return !std::equal(logged.begin(), logged.end(), own.begin(), near);
 }
 
-Literal<double> learner_for(const EpisodicMdp& mdp, const Json& header, Fault fault) {
+std::unique_ptr<Reference> learner_for(const EpisodicMdp& mdp, const Json& header, Fault fault) {
   const std::string algorithm = header["algorithm"];
-  return {mdp,
-          algorithm.ends_with("bernstein"),
-          !algorithm.starts_with("ucb"),
-          header["agents"],
-          number(header["c"]),
-          number(header["iota"]),
-          fault};
+  return faulty_learner(fault, algorithm.ends_with("bernstein"), mdp, header["agents"], number(header["c"]),
+                        number(header["iota"]));
 }
 
-Policy greedy(const Literal<double>& learner, Engine* ties) {
+/// UCB is FedQ with one agent, and a round for each episode.
+bool is_ucb(const std::string& algorithm) { return algorithm.starts_with("ucb"); }
+
+Policy policy_of(const Reference& learner, Engine* ties) {
   Policy policy;
-  for (int first = 0; first < std::ssize(learner.Q); first += learner.A) {
-    int best = ties != nullptr ? static_cast<int>((*ties)() % learner.A) : 0;
-    for (int action = 0; action < learner.A; ++action)
-      best = learner.score(first + action) > learner.score(first + best) ? action : best;
-    policy.push_back(best);
+  for (int cell = 0; cell < learner.H * learner.S; ++cell) {
+    const int own = learner.pi[cell / learner.S][cell % learner.S];
+    const int other = ties != nullptr ? static_cast<int>((*ties)() % learner.A) : own;
+    policy.push_back(learner.Q[cell * learner.A + other] == learner.Q[cell * learner.A + own] ? other : own);
   }
   return policy;
 }
 
+/// By cell, with the row after the last step.
+std::vector<double> values_of(const Reference& learner) {
+  std::vector<double> values;
+  for (const auto& row : learner.V) values.insert(values.end(), row.begin(), row.end());
+  return values;
+}
+
 /// Counts an episode's visits, and returns whether one of them reached its threshold.
-bool visit(const Literal<double>& learner, const Policy& policy, const Episode& states, std::vector<Count>& visits) {
+bool visit(const Reference& learner, const Policy& policy, const Episode& states, std::vector<Count>& visits) {
   bool reached = false;
   for (int h = 0; h < learner.H; ++h) {
     const int cell = h * learner.S + states[h];
@@ -97,7 +101,7 @@ bool visit(const Literal<double>& learner, const Policy& policy, const Episode& 
   return reached;
 }
 
-Episodes play(const Outsider& how, const Literal<double>& learner, const Policy& policy, bool is_last,
+Episodes play(const Outsider& how, const Reference& learner, const Policy& policy, bool is_last,
               std::vector<Engine>& engines) {
   Episodes episodes(how.agents);
   std::vector<std::vector<Count>> visits(how.agents, std::vector<Count>(policy.size()));
@@ -113,7 +117,7 @@ Episodes play(const Outsider& how, const Literal<double>& learner, const Policy&
             draw(row_of(learner.mdp, cell * learner.A + policy[cell], how.fault == Fault::kernel_transposed), engine));
         if (how.fault == Fault::impossible_move && is_last) states.back() = learner.S - 1;
       }
-      stop |= visit(learner, policy, states, visits[agent]);
+      stop |= visit(learner, policy, states, visits[agent]) || is_ucb(how.algorithm);
       episodes[agent].push_back(states);
     }
   }
@@ -188,15 +192,16 @@ Lines Outsider::trace() const {
                {"c", c},
                {"iota", iota},
                {"mdp", Json::parse(to_json(mdp))}}};
-  Literal<double> learner = learner_for(mdp, lines.front(), fault);
+  const auto owned = learner_for(mdp, lines.front(), fault);
+  Reference& learner = *owned;
   std::vector<Engine> engines;
   for (int agent = 0; agent <= agents; ++agent)
     engines.emplace_back(1000 * seed + (fault == Fault::shared_stream ? 0 : agent));
   Count played = 0;
   for (int round = 1; round <= rounds && played < most_episodes; ++round) {
-    const Policy policy = greedy(learner, random_ties ? &engines.back() : nullptr);
+    const Policy policy = policy_of(learner, random_ties ? &engines.back() : nullptr);
     Episodes episodes = play(*this, learner, policy, round == rounds, engines);
-    learner.update(policy, episodes);
+    replay(learner, policy, episodes);
     played += std::ssize(episodes.front());
     Json& line = lines.emplace_back(Json{{"policy", nested(policy, {states})}});
     if (counts) line["counts"] = counts_of(episodes, horizon, states);
@@ -207,7 +212,7 @@ Lines Outsider::trace() const {
     std::vector<double> table = learner.Q;
     if (last_row) table.resize(table.size() + states * actions);
     if (round % q_every == 0) line["q"] = nested(table, {states, actions});
-    if (logs_v) line["v"] = nested(std::vector(learner.V.begin(), learner.V.end() - (last_row ? 0 : states)), {states});
+    if (logs_v) line["v"] = std::vector(learner.V.begin(), learner.V.end() - (last_row ? 0 : 1));
   }
   return lines;
 }
@@ -224,10 +229,12 @@ std::pair<Policy, Episodes> samples_of(const Json& line, int horizon) {
 
 std::optional<std::pair<Count, oracle::Rule>> first_difference(const Lines& trace, Fault fault) {
   const EpisodicMdp mdp = model(trace.front()["mdp"].dump());
-  Literal<double> learner = learner_for(mdp, trace.front(), fault);
+  const auto owned = learner_for(mdp, trace.front(), fault);
+  Reference& learner = *owned;
+  const bool ucb = is_ucb(trace.front()["algorithm"]);
   for (Count round = 1; round < std::ssize(trace); ++round) {
     const auto [policy, episodes] = samples_of(trace[round], learner.H);
-    const Policy own = greedy(learner, nullptr);
+    const Policy own = policy_of(learner, nullptr);
     for (int cell = 0; cell < std::ssize(policy); ++cell) {
       if (!near(learner.Q[cell * learner.A + policy[cell]], learner.Q[cell * learner.A + own[cell]]))
         return {{round, oracle::Rule::policy}};
@@ -237,14 +244,15 @@ std::optional<std::pair<Count, oracle::Rule>> first_difference(const Lines& trac
       std::vector<Count> visits(policy.size());
       bool reached = false;
       for (const Episode& states : played) {
-        if (std::exchange(reached, visit(learner, policy, states, visits))) return {{round, oracle::Rule::trigger}};
+        if (std::exchange(reached, visit(learner, policy, states, visits) || ucb))
+          return {{round, oracle::Rule::trigger}};
       }
       someone_reached |= reached;
     }
     if (!someone_reached) return {{round, oracle::Rule::trigger}};
-    learner.update(policy, episodes);
+    replay(learner, policy, episodes);
     if (differ(flat(trace[round]["q"]), learner.Q)) return {{round, oracle::Rule::update}};
-    if (differ(flat(trace[round]["v"]), learner.V)) return {{round, oracle::Rule::value}};
+    if (differ(flat(trace[round]["v"]), values_of(learner))) return {{round, oracle::Rule::value}};
   }
   return std::nullopt;
 }

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <optional>
 
+#include "faults.hpp"
 #include "fedq/oracle/verification.hpp"
-#include "literal.hpp"
 
 /// Someone else's implementations, honest or faulty, which play their own episodes and write their own traces.
 namespace fedq::test {
@@ -44,7 +44,7 @@ struct Outsider {
 /// The policy and the episodes of a line, each with H + 1 states.
 std::pair<Policy, Episodes> samples_of(const Json& line, int horizon);
 
-/// The first round, and the rule, in which a trace with episodes is not what the literal learner with `fault` does.
+/// The first round, and the rule, in which a trace with episodes is not what the reference with `fault` does.
 std::optional<std::pair<Count, oracle::Rule>> first_difference(const Lines& trace, Fault fault);
 
 enum class RobustFault : std::uint8_t {

@@ -16,7 +16,6 @@ dependencies:
   - mpfi
   - mpfr
   - nlohmann_json
-  - pugixml
   - tbb-devel
   # Figures
   - gnuplot

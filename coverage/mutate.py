@@ -24,12 +24,12 @@ ROBUST = "Median.*:Robust.GivesTheSame*:Trace.OfOurOwn*:Attack.*"
 # Each file, the sources through which the tests reach it, and the tests to run.
 TARGETS = {
     "include/fedq/reference/fedq.hpp": (["tests/reference/fedq_test.cpp"], "Reference.*"),
-    "include/fedq/episodic/learning_rate.hpp": (["tests/learning_rate_test.cpp"], "LearningRate.*"),
+    "include/fedq/episodic/learning_rate.hpp": (["tests/episodic/learning_rate_test.cpp"], "LearningRate.*"),
     "include/fedq/episodic/trigger.hpp": (["lib/episodic/server.cpp"], EPISODIC),
     "include/fedq/episodic/agent.hpp": (["lib/episodic/simulation.cpp"], EPISODIC),
     "lib/episodic/server.cpp": (["lib/episodic/server.cpp"], EPISODIC),
     "lib/episodic/bonus.cpp": (["lib/episodic/bonus.cpp"], EPISODIC),
-    "lib/episodic/weighted_roots.hpp": (["tests/learning_rate_test.cpp"], "WeightedRoots.*"),
+    "lib/episodic/weighted_roots.hpp": (["tests/episodic/learning_rate_test.cpp"], "WeightedRoots.*"),
     "include/fedq/robust/agent.hpp": (["lib/robust/simulation.cpp"], ROBUST),
     "include/fedq/robust/server.hpp": (["lib/robust/simulation.cpp"], ROBUST),
     "lib/robust/server.cpp": (["lib/robust/server.cpp"], ROBUST),

@@ -11,7 +11,7 @@ import subprocess
 import sys
 
 SOURCE = pathlib.Path(__file__).resolve().parents[1]
-PRODUCT = tuple(f"{SOURCE}/{folder}/" for folder in ("include", "lib", "bounds"))
+PRODUCT = tuple(f"{SOURCE}/{folder}/" for folder in ("include", "lib", "bounds", "cli"))
 lines = collections.defaultdict(collections.Counter)
 branches = collections.defaultdict(collections.Counter)
 

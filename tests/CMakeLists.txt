@@ -3,14 +3,14 @@ find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp reference/*.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 add_executable(fedq_tests ${sources})
 fedq_own_target(fedq_tests)
 target_compile_options(fedq_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(fedq_tests PRIVATE
   FEDQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FEDQ_PROGRAM_DIR="$<TARGET_FILE_DIR:fedq_program>")
-target_include_directories(fedq_tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(fedq_tests PRIVATE fedq::testing fedq_presentation GTest::gtest_main)
+target_include_directories(fedq_tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(fedq_tests PRIVATE fedq::testing nlohmann_json::nlohmann_json GTest::gtest_main)
 add_dependencies(fedq_tests fedq_program)
 gtest_discover_tests(fedq_tests DISCOVERY_TIMEOUT 60)
 

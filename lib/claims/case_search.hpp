@@ -2,7 +2,7 @@
 
 #include "budget.hpp"
 #include "fedq/claims/check.hpp"
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "neighbours.hpp"
 #include "path_tally.hpp"
 

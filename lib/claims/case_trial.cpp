@@ -2,7 +2,7 @@
 
 #include "case_search.hpp"
 #include "fedq/claims/statistics.hpp"
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "trial.hpp"
 
 namespace fedq::claims {

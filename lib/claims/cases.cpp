@@ -1,7 +1,7 @@
 #include "budget.hpp"
 #include "fedq/claims/case.hpp"
-#include "fedq/number/error.hpp"
-#include "fedq/sampling/parallel.hpp"
+#include "fedq/core/error.hpp"
+#include "fedq/core/parallel.hpp"
 
 namespace fedq::claims {
 namespace {

@@ -6,8 +6,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <list>
 
-#include "fedq/number/error.hpp"
-#include "fedq/sampling/parallel.hpp"
+#include "fedq/core/error.hpp"
+#include "fedq/core/parallel.hpp"
 #include "trial.hpp"
 
 namespace fedq::claims {

@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/number/text.hpp"
 
 namespace fedq::claims {

@@ -2,8 +2,8 @@
 
 #include "budget.hpp"
 #include "fedq/claims/statistics.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/file.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/number/text.hpp"
 #include "fedq/sampling/exhaustive.hpp"
 #include "recorder.hpp"

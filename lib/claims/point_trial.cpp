@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/sampling/random.hpp"
 #include "trial.hpp"
 

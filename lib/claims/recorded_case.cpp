@@ -1,7 +1,7 @@
 #include "budget.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/episodic/tracing.hpp"
 #include "fedq/episodic/trigger.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "fedq/robust/agent.hpp"
 #include "recorder.hpp"

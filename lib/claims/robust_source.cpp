@@ -2,8 +2,8 @@
 #include <fmt/ranges.h>
 
 #include "fedq/claims/statistics.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/file.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/number/text.hpp"
 #include "sources.hpp"
 

@@ -1,9 +1,9 @@
 #include "budget.hpp"
 #include "fedq/claims/case.hpp"
+#include "fedq/core/error.hpp"
+#include "fedq/core/parallel.hpp"
 #include "fedq/mdp/file.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/number/text.hpp"
-#include "fedq/sampling/parallel.hpp"
 
 namespace fedq::claims {
 namespace {

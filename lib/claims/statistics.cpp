@@ -2,7 +2,7 @@
 
 #include <boost/math/special_functions/beta.hpp>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 
 namespace fedq::claims {
 

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/number/text.hpp"
 #include "tally.hpp"
 

@@ -1,6 +1,6 @@
 #include "fedq/episodic/parameters.hpp"
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/number/text.hpp"
 
 namespace fedq {

@@ -1,7 +1,7 @@
 #include "fedq/episodic/simulation.hpp"
 
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/evaluate.hpp"
-#include "fedq/number/error.hpp"
 
 namespace fedq {
 namespace {

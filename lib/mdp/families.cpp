@@ -4,8 +4,8 @@
 #include <array>
 #include <boost/random/mersenne_twister.hpp>
 
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/evaluate.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/number/text.hpp"
 
 namespace fedq {

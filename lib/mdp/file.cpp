@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "fedq/number/text.hpp"
-#include "json_writer.hpp"
+#include "io/json_writer.hpp"
 #include "reader.hpp"
 
 namespace fedq {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "backup.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/evaluate.hpp"
-#include "fedq/number/error.hpp"
 
 // FLINT defines `ulong` and `slong` as macros, so it comes last.
 #include <flint/fmpq.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fedq/mdp/file.hpp"
-#include "json.hpp"
+#include "io/json.hpp"
 
 namespace fedq {
 

@@ -3,8 +3,8 @@
 #include <numbers>
 
 #include "backup.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/evaluate.hpp"
-#include "fedq/number/error.hpp"
 
 namespace fedq {
 

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <vector>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 
 namespace fedq {
 namespace {

@@ -1,5 +1,5 @@
+#include "fedq/core/error.hpp"
 #include "fedq/episodic/tracing.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/number/text.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "sampling_rule.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "fedq/core/error.hpp"
 #include "fedq/episodic/parameters.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/number/text.hpp"
 #include "fedq/trace/record.hpp"
 

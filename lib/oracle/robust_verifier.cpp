@@ -1,7 +1,7 @@
 #include <numeric>
 #include <ranges>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "fedq/robust/agent.hpp"
 #include "fedq/robust/server.hpp"

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/number/text.hpp"
 #include "fedq/robust/server.hpp"
 

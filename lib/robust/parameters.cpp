@@ -2,7 +2,7 @@
 
 #include <boost/math/special_functions/gamma.hpp>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/number/text.hpp"
 
 namespace fedq::robust {

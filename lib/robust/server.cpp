@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 
 namespace fedq::robust {
 namespace {

@@ -1,6 +1,6 @@
 #include "fedq/sampling/exhaustive.hpp"
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 
 namespace fedq {
 namespace {

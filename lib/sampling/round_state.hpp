@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/sampling/sampler.hpp"
 
 namespace fedq {

@@ -1,4 +1,4 @@
-#include "fedq/number/error.hpp"
+#include "fedq/core/error.hpp"
 #include "round_state.hpp"
 
 namespace fedq {

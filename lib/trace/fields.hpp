@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fedq/trace/record.hpp"
-#include "mdp/json.hpp"
+#include "io/json.hpp"
 
 /// The parts of a trace line, each read from its JSON.
 namespace fedq::trace {

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/file.hpp"
-#include "fedq/number/error.hpp"
-#include "mdp/json_writer.hpp"
+#include "io/json_writer.hpp"
 
 namespace fedq::trace {
 namespace {

@@ -1,8 +1,8 @@
 #include <sstream>
 
 #include "fedq/claims/case.hpp"
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/file.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/number/text.hpp"
 #include "fedq/oracle/verify.hpp"
 

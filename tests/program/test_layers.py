@@ -2,7 +2,8 @@ import re
 
 from conftest import SOURCE
 
-PARTS = ["number", "mdp", "sampling", "trace", "reference", "episodic", "robust", "oracle", "claims", "testing"]
+PARTS = ["core", "number", "io", "mdp", "sampling", "trace", "reference", "episodic", "robust", "oracle", "claims",
+         "report", "testing"]
 
 
 def test_no_part_includes_one_that_comes_after_it():

@@ -1,6 +1,6 @@
 #include "fedq/reference/fedq.hpp"
 
-#include "../support/common.hpp"
+#include "support/common.hpp"
 
 namespace fedq::test {
 namespace {

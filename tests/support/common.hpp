@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "fedq/core/error.hpp"
 #include "fedq/mdp/file.hpp"
-#include "fedq/number/error.hpp"
 #include "fedq/number/text.hpp"
 
 namespace fedq::test {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "fedq/core/error.hpp"
 #include "fedq/episodic/server.hpp"
-#include "fedq/number/error.hpp"
 
 namespace fedq {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "fedq/core/error.hpp"
 #include "fedq/episodic/parameters.hpp"
-#include "fedq/number/error.hpp"
 
 namespace fedq {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "fedq/number/limits.hpp"
+#include "fedq/core/limits.hpp"
 
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "fedq's enclosures need IEEE arithmetic: build without -ffast-math, -Ofast and -ffinite-math-only"

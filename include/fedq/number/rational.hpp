@@ -3,7 +3,7 @@
 #include <boost/multiprecision/gmp.hpp>
 #include <cstddef>
 
-#include "fedq/number/limits.hpp"
+#include "fedq/core/limits.hpp"
 
 namespace fedq {
 

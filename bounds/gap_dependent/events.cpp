@@ -1,0 +1,124 @@
+#include "fedq/catalogue/events.hpp"
+
+#include "fedq/catalogue/constants.hpp"
+#include "fedq/catalogue/reach.hpp"
+#include "fedq/catalogue/weights.hpp"
+
+namespace fedq::claims {
+namespace {
+
+/// |count - mean| <= sqrt(24 mean iota) + 9 iota, for a count of at most `trials`.
+void concentrates(Count count, const Real& mean, Count trials, const Real& iota, Judge& judge) {
+  judge.at_most(abs(count - mean), sqrt(24 * mean * iota) + 9 * iota, greater(mean, trials - mean));
+}
+
+}  // namespace
+
+void noise_is_small(const Path& path, Judge& judge) { bound_noise(path, path.shared<Constants>().noise_scale, judge); }
+
+void bound_noise(const Path& path, const Real& scale, Judge& judge) {
+  const auto& noise = path.shared<Unrolled>().noise;
+  const auto& ranges = path.shared<NoiseRange>();
+  for (const Block& block : path.blocks) {
+    if (block.step + 1 == path.facts->shape.horizon) continue;  // V is 0 after the last step
+    judge.at(block).at_most(abs(noise[path.index_of(block)]), scale / sqrt(path.facts->lift(block.after())),
+                            ranges[block.triple]);
+  }
+}
+
+void is_optimistic(const Path& path, Judge& judge) {
+  const Facts& facts = *path.facts;
+  auto value = path.v_revisions.begin();
+  const auto judge_values_before = [&](Count round) {
+    for (; value != path.v_revisions.end() && value->round < round; ++value) {
+      if (certainly(value->value >= facts.H)) continue;
+      judge.at(facts.place_of_cell(value->index, value->round))
+          .part("V* <= V")
+          .at_most(facts.v_star[value->index], value->value);
+    }
+  };
+  for (const auto& [round, triple, q] : path.q_revisions) {
+    judge_values_before(round);
+    judge.at(facts.place_of_triple(triple, round)).part("Q* <= Q").at_most(facts.q_star[triple], q);
+  }
+  judge_values_before(limits::steps);
+  if (path.q_revisions.empty()) judge.skip("the trace logs no Q");
+}
+
+void for_each_deviation_total(const Path& path,
+                              const std::function<void(const Round&, int, const Real&, Count)>& take) {
+  const Shape shape = path.facts->shape;
+  const Policy& best = path.facts->solution.policy;
+  std::vector<Real> expected(shape.horizon);
+  std::vector<Count> seen(shape.horizon);
+  for (const Round& round : path.rounds) {
+    const Policy& policy = path.policies[round.policy];
+    const std::vector<Real>& reach = path.occupancy(round);
+    for (const Block& block : path.blocks_of(round))
+      seen[block.step] += block.action == best[block.cell] ? 0 : block.visits;
+    for (int step = 0; step < shape.horizon; ++step) {
+      Real chance;
+      for (int cell = shape.cell(step, 0); cell < shape.cell(step + 1, 0); ++cell) {
+        if (policy[cell] != best[cell]) chance += reach[cell];
+      }
+      take(round, step, expected[step] += chance * round.episodes, seen[step]);
+    }
+  }
+}
+
+void for_each_visit_total(const Path& path,
+                          const std::function<void(const Round&, int, const Real&, Count, Count)>& take) {
+  const int cells = path.facts->shape.cells();
+  std::vector<Real> expected(cells);
+  std::vector<Count> seen(cells);
+  std::vector<Count> seen_optimal(cells);
+  for (const Round& round : path.rounds) {
+    const std::vector<Real>& reach = path.occupancy(round);
+    for (const Block& block : path.blocks_of(round)) {
+      seen[block.cell] += block.visits;
+      seen_optimal[block.cell] += path.facts->is_optimal(block.triple) ? block.visits : 0;
+    }
+    const Real episodes = path.facts->lift(round.episodes);
+    for (int cell = 0; cell < cells; ++cell)
+      take(round, cell, expected[cell] += reach[cell] * episodes, seen[cell], seen_optimal[cell]);
+  }
+}
+
+void deviations_are_seen(const Path& path, Judge& judge) {
+  const Real slack = 2 * path.facts->paper_iota;
+  for_each_deviation_total(path, [&](const Round& round, int step, const Real& expected, Count seen) {
+    judge.at({.round = round.round, .step = step}).at_most(expected, 3 * Real(seen) + slack, round.total_episodes);
+  });
+}
+
+void total_visits_concentrate(const Path& path, Judge& judge) {
+  for_each_visit_total(path, [&](const Round& round, int cell, const Real& expected, Count seen, Count) {
+    concentrates(seen, expected, round.total_episodes, path.facts->paper_iota,
+                 judge.at(path.facts->place_of_cell(cell, round.round)));
+  });
+}
+
+// Of the agents' counts in a cell, only the least and the greatest can be furthest from the mean.
+void agent_visits_concentrate(const Path& path, Judge& judge) {
+  const Facts& facts = *path.facts;
+  const Real& iota = path.shared<Constants>().iota_prime;
+  std::vector<Count> own(facts.parameters.agents);
+  for (const Round& round : path.rounds) {
+    const Count episodes = round.episodes / facts.parameters.agents;
+    if (certainly(episodes <= 9 * iota)) continue;  // no count can be further than that from its mean
+    const std::vector<Real>& reach = path.occupancy(round);
+    auto blocks = path.blocks_of(round);
+    for (int cell = 0; cell < facts.shape.cells(); ++cell) {
+      std::ranges::fill(own, 0);
+      if (!blocks.empty() && blocks.front().cell == cell) {
+        for (const Visits& visits : path.visits_of(blocks.front())) own[visits.agent] += visits.count;
+        blocks = blocks.subspan(1);
+      }
+      const auto [least, most] = std::ranges::minmax(own);
+      judge.at(facts.place_of_cell(cell, round.round));
+      for (const Count count : {least, most}) concentrates(count, episodes * reach[cell], episodes, iota, judge);
+    }
+  }
+}
+
+}  // namespace fedq::claims

@@ -1,0 +1,101 @@
+#include "fedq/catalogue/events.hpp"
+#include "fedq/catalogue/hypotheses.hpp"
+#include "fedq/catalogue/weights.hpp"
+#include "topics.hpp"
+
+namespace fedq::claims {
+namespace {
+
+/// Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + `factor` beta_t, at each triple that is `chosen`.
+void bound_error(const Path& path, int factor, std::predicate<const Block&> auto chosen, Judge& judge) {
+  const auto& carried = path.shared<Unrolled>().carried;
+  for (const Block& block : path.blocks) {
+    if (!chosen(block)) continue;
+    const Real beyond_carried = block.q_after - path.facts->q_star[block.triple] - carried[path.index_of(block)];
+    judge.at(block).part("upper bound").at_most(beyond_carried, factor * block.bonus);
+  }
+}
+
+void bound_error_by_twice_the_bonus(const Path& path, Judge& judge) {
+  bound_error(path, 2, [](const Block&) { return true; }, judge);
+}
+
+Claim hoeffding_is_optimistic() {
+  return {
+      "lemma-f.1-lower", "Lemma F.1", "Q >= Q* everywhere and in every round, and so V >= V*.", Kind::probable,
+      OnPaths{.hypotheses = {not_bernstein, synchronised, tuned}, .given = g1, .deltas = 1, .check = is_optimistic}};
+}
+
+Claim hoeffding_errs_little() {
+  return {
+      "lemma-f.1-upper", "Lemma F.1",
+      "Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + 2 beta_t: the lemma's constant is twice the algorithm's c.",
+      Kind::probable,
+      OnPaths{.hypotheses = {hoeffding, paper_trigger, every_table, paper_rate, synchronised, tuned},
+              .given = g1,
+              .deltas = 1,
+              .check = bound_error_by_twice_the_bonus}};
+}
+
+// Without noise the two sides are equal, which no enclosure can confirm; so only noisy triples are judged.
+Claim hoeffding_with_its_own_constant() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const auto& noise = path.shared<Unrolled>().noise;
+    bound_error(path, 1, [&](const Block& block) { return certainly(abs(noise[path.index_of(block)]) > 0); }, judge);
+  };
+  return refutable({"lemma-f.1-upper-unguarded", "Lemma F.1",
+                    "lemma-f.1-upper with the algorithm's own c as the lemma's constant.", Kind::probable,
+                    OnPaths{.hypotheses = {hoeffding, paper_trigger, every_table, paper_rate, synchronised, tuned},
+                            .deltas = 1,
+                            .check = check}});
+}
+
+Claim bernstein_bounds() {
+  const auto check = [](const Path& path, Judge& judge) {
+    is_optimistic(path, judge);
+    const Facts& f = *path.facts;
+    if (!f.every_table || !f.paper_trigger || !f.paper_rate) return judge.only("its lower bound");
+    bound_error_by_twice_the_bonus(path, judge);
+  };
+  return {"lemma-f.2", "Lemma F.2", "For Bernstein, 0 <= Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + beta^B_t.",
+          Kind::probable,
+          OnPaths{.hypotheses = {bernstein, synchronised, tuned}, .given = g1, .deltas = 1, .check = check}};
+}
+
+// The bound holds for any bonus and any tuning: it is what the bonus must cover.
+Claim noise_bound() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    bound_noise(path, proved_c(f.shape.horizon) * sqrt(pow(f.H, 3) * f.paper_iota), judge);
+  };
+  return {"x1-optimism", "X1",
+          "|Z_t| <= c*(H) sqrt(H^3 iota / t) at every triple and block end, so any c >= c*(H) gives optimism.",
+          Kind::probable,
+          OnPaths{.hypotheses = {paper_trigger, paper_rate, synchronised}, .deltas = 1, .check = check}};
+}
+
+Claim event(std::string id, std::string source, std::string statement, void (*check)(const Path&, Judge&)) {
+  return {std::move(id), std::move(source), std::move(statement), Kind::probable,
+          OnPaths{.hypotheses = {paper_trigger, synchronised, random_starts}, .deltas = 1, .check = check}};
+}
+
+}  // namespace
+
+Claims optimism_claims() {
+  return {hoeffding_is_optimistic(),
+          hoeffding_errs_little(),
+          hoeffding_with_its_own_constant(),
+          bernstein_bounds(),
+          noise_bound(),
+          event("lemma-g.1b", "Lemma G.1(b), E2",
+                "At each step and round, the expected departures from pi* are at most 3 times those seen, plus 2 iota.",
+                deviations_are_seen),
+          event("lemma-g.1c", "Lemma G.1(c), E3",
+                "At each cell and round, the visits so far are within sqrt(24 mu iota) + 9 iota of their mean mu.",
+                total_visits_concentrate),
+          event("lemma-g.1d", "Lemma G.1(d), E4",
+                "Each agent's visits to a cell in a round are within sqrt(24 mu iota') + 9 iota' of mu = J_k P^k.",
+                agent_visits_concentrate)};
+}
+
+}  // namespace fedq::claims

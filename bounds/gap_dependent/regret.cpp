@@ -1,0 +1,259 @@
+#include "fedq/catalogue/constants.hpp"
+#include "fedq/catalogue/events.hpp"
+#include "fedq/catalogue/hypotheses.hpp"
+#include "fedq/catalogue/reach.hpp"
+#include "fedq/mdp/evaluate.hpp"
+#include "topics.hpp"
+
+namespace fedq::claims {
+namespace {
+
+struct GapSum {
+  explicit GapSum(const Path& path) {
+    const Facts& f = *path.facts;
+    std::vector<Count> visits(f.shape.triples());
+    for (const Block& block : path.blocks) visits[block.triple] += block.visits;
+    for (int triple = 0; triple < f.shape.triples(); ++triple) value += f.gap[triple] * visits[triple];
+  }
+  Real value;
+};
+
+/// Section 2.2: the sum over episodes of (V* - V^pi)(s_1).
+struct Regret {
+  explicit Regret(const Path& path) {
+    const Facts& f = *path.facts;
+    std::vector<Count> starts(path.policies.size() * f.shape.states);
+    for (const Block& block : path.blocks) {
+      if (block.step == 0) starts[f.shape.cell(path.rounds[block.round - 1].policy, block.state)] += block.visits;
+    }
+    Tables<Real> loss = f.model;
+    loss.rewards.clear();
+    for (const Real& gap : f.gap) loss.rewards.push_back(f.lift(gap));
+    for (int policy = 0; policy < std::ssize(path.policies); ++policy) {
+      const std::vector<Real> losses = policy_values(loss, path.policies[policy]);
+      for (int state = 0; state < f.shape.states; ++state) value += starts[f.shape.cell(policy, state)] * losses[state];
+    }
+  }
+  Real value;
+};
+
+/// The visits with phi >= epsilon, and the sum of their phi.
+std::pair<Count, Real> clipped(const Path& path, const Real& epsilon, Judge& judge) {
+  std::pair<Count, Real> totals;
+  for (const Block& block : path.blocks) {
+    const Real error = path.error(block);
+    if (!judge.test(error >= epsilon)) continue;
+    totals.first += block.visits;
+    totals.second += block.visits * error;
+  }
+  return totals;
+}
+
+/// Calls `take(epsilon, count, sum)` wherever the count and sum of the phi >= epsilon change. Every bound on them falls
+/// with epsilon, so that covers all epsilon in (0, H].
+void for_each_epsilon(const Path& path, std::invocable<const Real&, Count, const Real&> auto take) {
+  struct Descending {
+    explicit Descending(const Path& path) {
+      for (const Block& block : path.blocks)
+        order.emplace_back(-path.error(block).bracket().high, path.index_of(block));
+      std::ranges::sort(order);
+    }
+    std::vector<std::pair<double, int>> order;
+  };
+  Count count = 0;
+  Real sum;
+  for (const auto& [key, index] : path.shared<Descending>().order) {
+    const Block& block = path.blocks[index];
+    const Real error = path.error(block);
+    if (!certainly(error > 0)) return;  // the bounds are infinite from here on
+    take(lesser(error, path.facts->H), count += block.visits, sum += block.visits * path.facts->lift(error));
+  }
+}
+
+Real bad_event_bound(const Facts& f) { return (f.H + 1) * f.t1 / 2; }
+
+Claim regret_is_the_sum_of_gaps() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    const std::size_t tried = std::max<std::size_t>(4, 20'000 / f.shape.cells());
+    if (path.policies.size() > tried) judge.only(fmt::format("for its last {} policies", tried));
+    for (const Policy& policy : std::span(path.policies).last(std::min(tried, path.policies.size()))) {
+      const auto reach = occupancy<Rational>(f.mdp, policy);
+      Real gaps;
+      for (int cell = 0; cell < f.shape.cells(); ++cell)
+        gaps += reach[cell] * f.gap[f.shape.triple(cell, policy[cell])];
+      judge.part("one policy")
+          .equal(f.solution.value - expectation(f.mdp.initial, policy_values<Rational>(f.mdp, policy)), gaps);
+    }
+    if (path.regret) judge.part("the simulation's count").equal(*path.regret, path.shared<Regret>().value);
+    judge.mean_equal(path.shared<Regret>().value, path.shared<GapSum>().value);
+  };
+  return {"regret-gaps", "Appendix F.3",
+          "V* - V^pi is the expected sum of the gaps along an episode, so E Regret = E (sum of visited gaps).",
+          Kind::identity, OnPaths{.hypotheses = {synchronised, exact}, .check = check}};
+}
+
+Claim bands_add_up(std::string id, std::string statement, bool top_is_open) {
+  const auto check = [top_is_open](const Path& path, Judge& judge) {
+    const Real& horizon = path.facts->H;
+    const Real epsilon = horizon / 5;  // so N = 3
+    const std::array edges{epsilon, 2 * epsilon, 4 * epsilon};
+    for (const Block& block : path.blocks) {
+      const Real error = path.error(block);
+      const auto from = [&](int edge) { return judge.test(error >= edges.at(edge)); };
+      const std::array in_band{from(0) && !from(1), from(1) && !from(2),
+                               from(2) && (top_is_open || judge.test(error <= horizon))};
+      judge.at(block).equal(std::ranges::count(in_band, true), from(0));
+    }
+  };
+  return {std::move(id), "above Equation (43)", std::move(statement), Kind::identity,
+          OnPaths{.hypotheses = {every_table, exact}, .check = check}};
+}
+
+Claim on_g1(std::string id, std::string source, std::string statement, int deltas, void (*check)(const Path&, Judge&)) {
+  return {std::move(id), std::move(source), std::move(statement), deltas > 0 ? Kind::probable : Kind::big_o,
+          OnPaths{.hypotheses = regret_setting(), .given = g1, .deltas = deltas, .check = check}};
+}
+
+/// (7), or with `summed` (8).
+template <bool summed>
+void bound_large_errors(const Path& path, Judge& judge) {
+  const auto& constants = path.shared<Constants>();
+  const Real most = summed ? path.shared<Reachable>().errors : path.facts->lift(path.steps());
+  for_each_epsilon(path, [&](const Real& epsilon, Count count, const Real& sum) {
+    const Real bound = (summed ? epsilon : 1) * constants.c_epsilon(epsilon);
+    const Real seen = summed ? sum : count;
+    judge.at_most(seen, bound, most);
+    judge.constant(seen * constants.c0 / bound);
+  });
+}
+
+Claim few_large_errors() {
+  return on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
+               "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.", 1,
+               bound_large_errors<false>);
+}
+
+Claim small_clipped_errors() {
+  return on_g1("lemma-4.1-clip", "Lemma 4.1, (8)",
+               "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.", 1,
+               bound_large_errors<true>);
+}
+
+Claim few_errors_above_the_gap() {
+  const auto check = [](const Path& path, Judge& judge) {
+    judge.at_most(clipped(path, path.facts->min_gap.value(), judge).first, path.shared<Constants>().c_min,
+                  path.steps());
+  };
+  return on_g1("lemma-g.1a", "Lemma G.1(a), E1", "At most C_min visits have Q - Q* >= Delta_min.", 1, check);
+}
+
+// A positive gap is at least Delta_min, so an error that covers it is never clipped.
+Claim errors_cover_gaps() {
+  const auto check = [](const Path& path, Judge& judge) {
+    for (const Block& block : path.blocks) {
+      if (!path.facts->is_optimal(block.triple))
+        judge.at(block).at_most(path.facts->gap[block.triple], path.error(block));
+    }
+    judge.skip("no non-optimal action was played");
+  };
+  return {"gap-clip", "Appendix F.3", "At each visit, the gap is at most Q - Q*, clipped below Delta_min.", Kind::sure,
+          OnPaths{.hypotheses = {every_table, has_gap}, .given = optimism, .check = check}};
+}
+
+Claim clipped_errors_cover_regret() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    const Real errors = clipped(path, f.min_gap.value(), judge).second;
+    judge.at_most(path.shared<GapSum>().value, errors);
+    if (f.precision == Precision::exact)
+      judge.mean_at_most(path.shared<Regret>().value, errors + f.delta * bad_event_bound(f));
+  };
+  Claim claim = on_g1("lemma-4.2", "Lemma 4.2",
+                      "On G1 the gap sum is at most the clipped sum of errors, so E Regret is at most its mean plus "
+                      "delta (H + 1) T1 / 2.",
+                      0, check);
+  claim.kind = Kind::mean;
+  return claim;
+}
+
+Claim gaps_on_the_bad_event() {
+  const auto check = [](const Path& path, Judge& judge) {
+    judge.at_most(path.shared<GapSum>().value, bad_event_bound(*path.facts));
+  };
+  return {"f.4-bad-event", "Appendix F.4", "On every path the gap sum is at most (H + 1) T1 / 2.", Kind::sure,
+          OnPaths{.hypotheses = {paper_trigger, has_gap}, .check = check}};
+}
+
+Claim logarithmic_regret() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    const Real& gaps = path.shared<GapSum>().value;
+    judge.at_most(gaps, path.shared<Constants>().clipped_bound(f.min_gap.value()), path.shared<Reachable>().gaps);
+    const Real iota = log(f.S * f.A * path.steps());
+    judge.constant(
+        gaps / (f.S * f.A * (pow(f.H, 6) * iota / f.min_gap.value() + f.M * (sqrt(pow(f.H, 7) * iota) + pow(f.H, 5)))));
+  };
+  return on_g1("thm-3.1", "Theorem 3.1",
+               "E Regret = O(H^6 S A iota / Delta_min + M H^(7/2) S A sqrt(iota) + M H^5 S A). Explicitly, on G1 the "
+               "gap sum is at most F(Delta_min) of X3.",
+               0, check);
+}
+
+Claim single_agent_regret() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    const auto& constants = path.shared<Constants>();
+    if (!certainly(f.iota >= 1)) return judge.skip("needs iota >= 1");
+    const Real first_term = constants.leading / f.min_gap.value();
+    judge.require(constants.gap_free <= 2 * first_term, "the first term absorbs the others");
+    judge.at_most(path.shared<GapSum>().value, 3 * constants.c0 * first_term, path.shared<Reachable>().gaps);
+    judge.constant(path.shared<GapSum>().value / first_term);
+  };
+  Claim claim =
+      on_g1("thm-3.1-m1", "Section 3.2",
+            "At M = 1 the first term absorbs the others: on G1 the gap sum is at most 3 c0 H^6 S A iota / Delta_min.",
+            0, check);
+  std::get<OnPaths>(claim.body).hypotheses.push_back(one_agent);
+  return claim;
+}
+
+Claim explicit_regret() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    const auto& constants = path.shared<Constants>();
+    const auto& most = path.shared<Reachable>();
+    for_each_epsilon(path, [&](const Real& epsilon, Count, const Real& sum) {
+      judge.at_most(sum, constants.clipped_bound(epsilon), most.errors);
+    });
+    const Real bound = constants.clipped_bound(f.min_gap.value()) + f.delta * bad_event_bound(f);
+    const Real worst_regret = most.gaps * (f.parameters.t0 / f.shape.horizon) / path.episodes();
+    if (f.simulated && certainly(bound < worst_regret)) judge.mean_at_most(path.shared<Regret>().value, bound, f.t1);
+  };
+  Claim claim = on_g1("x3-regret", "X3",
+                      "On G1 the errors Q - Q* >= epsilon sum to at most F(epsilon), for all epsilon; and E Regret <= "
+                      "F(Delta_min) + delta (H + 1) T1 / 2.",
+                      0, check);
+  claim.kind = Kind::mean;
+  return claim;
+}
+
+}  // namespace
+
+Claims regret_claims() {
+  return {regret_is_the_sum_of_gaps(),
+          refutable(bands_add_up(
+              "eq-43", "The dyadic bands of Q - Q* from epsilon = H/5 up to H add up to 1[Q - Q* >= epsilon].", false)),
+          bands_add_up("eq-43-repaired", "eq-43 with the top band left open.", true),
+          few_large_errors(),
+          small_clipped_errors(),
+          few_errors_above_the_gap(),
+          errors_cover_gaps(),
+          clipped_errors_cover_regret(),
+          gaps_on_the_bad_event(),
+          logarithmic_regret(),
+          single_agent_regret(),
+          explicit_regret()};
+}
+
+}  // namespace fedq::claims

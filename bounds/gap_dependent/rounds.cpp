@@ -1,0 +1,247 @@
+#include <set>
+
+#include "fedq/catalogue/constants.hpp"
+#include "fedq/catalogue/events.hpp"
+#include "fedq/catalogue/hypotheses.hpp"
+#include "fedq/catalogue/reach.hpp"
+#include "fedq/catalogue/triggers.hpp"
+#include "topics.hpp"
+
+namespace fedq::claims {
+namespace {
+
+/// The blocks that are triggers of one type.
+std::vector<const Block*> triggers_of_type(const Path& path, int wanted, Judge& judge) {
+  const auto& types = path.shared<TriggerTypes>();
+  judge.test(types.is_resolved);
+  std::vector<const Block*> blocks;
+  for (const auto& [index, type] : types.all) {
+    if (type == wanted) blocks.push_back(&path.blocks[index]);
+  }
+  if (blocks.empty()) judge.skip("no trigger of this type occurred");
+  return blocks;
+}
+
+/// Returns the number of triples that had such a trigger.
+Count bound_each_triple(const Path& path, int type, const Real& bound, Judge& judge) {
+  std::map<int, Count> counts;
+  for (const Block* block : triggers_of_type(path, type, judge)) ++counts[block->triple];
+  const auto& k = path.shared<Constants>();
+  const Real most =
+      lesser(path.shared<Reachable>().rounds, (type == 1 ? k.i1 : k.i2) + 1);  // each trigger adds a visit
+  for (const auto& [triple, count] : counts) judge.at(path.facts->place_of_triple(triple)).at_most(count, bound, most);
+  return std::ssize(counts);
+}
+
+/// The bounds of Appendix G.6: on one triple for types II and III, and on all rounds for type IV.
+struct TypeBounds {
+  explicit TypeBounds(const Path& path) {
+    const Facts& f = *path.facts;
+    const auto& k = path.shared<Constants>();
+    second = 1 + log_plus(32 * f.H * k.c_min / k.i1) / log(1 + 1 / (3 * f.L));
+    third = 1 + log(1 + k.i2 / k.i1) / log(1 + 1 / (3 * f.L));
+    fourth = log_plus(path.episodes() / (k.i1 + k.i2)) / log(1 + 1 / (6 * f.L));
+    const Count first = most_triggers(f.parameters, floor_of(k.i1.upper()).convert_to<Count>());
+    all = f.shape.triples() * (first + second) + f.shape.cells() * third + fourth;
+  }
+  Real second, third, fourth, all;
+};
+
+Claim late(std::string id, std::string source, std::string statement, void (*check)(const Path&, Judge&)) {
+  constexpr Needs large_c_min{"25 H iota < C_min", [](const Facts& f) {
+                                return certainly(25 * f.H * greater(f.iota, f.paper_iota) < Constants(f).c_min);
+                              }};
+  return {std::move(id), std::move(source), std::move(statement), Kind::probable,
+          OnPaths{.hypotheses = regret_setting({random_starts, g_mdp, large_c_min}),
+                  .given = g1_to_e4,
+                  .deltas = 5,
+                  .check = check}};
+}
+
+Claim late_triggers_are_optimal() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const auto& k = path.shared<Constants>();
+    if (!certainly(k.i1 + k.i2 < path.shared<Reachable>().mistakes))
+      return judge.skip("no learner could play non-optimal actions i1 + i2 times");
+    for (const Block* block : triggers_of_type(path, 4, judge))
+      judge.at(*block).equal(path.facts->gap[block->triple], 0);
+  };
+  return late("lemma-5.4a", "Lemma 5.4", "A triple that triggers with N > i1 + i2 has an optimal action.", check);
+}
+
+Claim late_rounds_feed_every_state() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    std::vector<Count> before(f.shape.triples());
+    auto recorded = path.blocks.begin();
+    for (const Block* trigger : triggers_of_type(path, 4, judge)) {
+      if (f.support.occupancy[trigger->cell] == 0) continue;
+      for (; recorded->round < trigger->round; ++recorded) before[recorded->triple] = recorded->after();
+      std::vector<Count> gained(f.shape.triples());
+      for (const Block& block : path.blocks_of(path.rounds[trigger->round - 1])) gained[block.triple] = block.visits;
+      for (int cell = 0; cell < f.shape.cells(); ++cell) {
+        const int best = f.shape.triple(cell, f.solution.policy[cell]);
+        if (f.support.occupancy[cell] > 0)
+          judge.at(f.place_of_triple(best, trigger->round)).at_most(before[best], 6 * f.L * gained[best]);
+      }
+    }
+  };
+  return late("lemma-5.4b", "Lemma 5.4",
+              "In a round with such a trigger at P* > 0, every optimal triple with P* > 0 grows by a factor of at "
+              "least 1 + 1/(6 L).",
+              check);
+}
+
+Claim first_type() {
+  const auto check = [](const Path& path, Judge& judge) {
+    bound_each_triple(path, 1, 2 + log(path.shared<Constants>().i1) / log(1 + Real(1) / path.facts->parameters.i0()),
+                      judge);
+  };
+  return {"type-1", "Equation (76)", "A triple triggers at most 2 + ln(i1) / ln(1 + 1/(2 M L)) times with N <= i1.",
+          Kind::sure, OnPaths{.hypotheses = {paper_trigger}, .check = check}};
+}
+
+Claim second_type() {
+  return late(
+      "type-2", "Equation (77)",
+      "A triple that is not optimal or has P* = 0 triggers at most 1 + ln+(32 H C_min / i1) / ln(1 + 1/(3 L)) times "
+      "with i1 < N <= i1 + i2.",
+      [](const Path& path, Judge& judge) { bound_each_triple(path, 2, path.shared<TypeBounds>().second, judge); });
+}
+
+Claim third_type() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Count triples = bound_each_triple(path, 3, path.shared<TypeBounds>().third, judge);
+    judge.at({}).require(Real(triples) <= path.facts->shape.cells(), "at most H S triples have such triggers");
+  };
+  return {"type-3", "Equation (78)",
+          "At most H S other triples trigger with i1 < N <= i1 + i2, each at most 1 + ln(1 + i2 / i1) / ln(1 + 1/(3 "
+          "L)) times.",
+          Kind::probable,
+          OnPaths{.hypotheses = {paper_trigger, synchronised, has_gap, random_starts, g_mdp},
+                  .given = e4,
+                  .deltas = 1,
+                  .check = check}};
+}
+
+Claim fourth_type() {
+  const auto check = [](const Path& path, Judge& judge) {
+    Count rounds = 0;
+    Count last = 0;
+    for (const Block* block : triggers_of_type(path, 4, judge))
+      rounds += std::exchange(last, block->round) == block->round ? 0 : 1;
+    if (rounds > 0) judge.at_most(rounds, path.shared<TypeBounds>().fourth, path.shared<Reachable>().rounds);
+  };
+  return late("type-4", "Equation (79)",
+              "At most ln+(T-hat / (H (i1 + i2))) / ln(1 + 1/(6 L)) rounds have a trigger with N > i1 + i2.", check);
+}
+
+/// The expression inside the O of Theorem 3.3, with p = 5 delta.
+Real order_of_rounds(const Path& path) {
+  const Facts& f = *path.facts;
+  const Real pairs = f.S * f.A;
+  const Real squared_gap = pow(f.min_gap.value(), 2);
+  const Real iota = log_plus(pairs * path.steps() / (5 * f.delta));
+  return pow(f.H, 3) *
+             (f.M * pairs * log_plus(f.M * pow(f.H, 2) * iota) + pairs * log_plus(pow(f.H, 5) * pairs / squared_gap) +
+              f.S * log_plus(f.M * pow(f.H, 9) * pairs * iota / (squared_gap * f.support.c_st.value()))) +
+         pow(f.H, 2) * log_plus(path.steps() / (f.M * f.H * pairs));
+}
+
+Claim rounds_by_type() {
+  const auto check = [](const Path& path, Judge& judge) {
+    judge.at_most(path.length(), path.shared<TypeBounds>().all,
+                  lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds));
+    judge.constant(path.length() / order_of_rounds(path));
+  };
+  Claim claim = late("thm-3.3", "Theorem 3.3",
+                     "K = O(M H^3 S A ln(M H^2 iota) + ... + H^2 ln(T / (H S A))). Explicitly, K <= H S A tau(i1) plus "
+                     "the bounds of types II to IV; a case bites only where that beats X2.",
+                     check);
+  claim.kind = Kind::big_o;
+  return claim;
+}
+
+Claim switches_by_type() {
+  const auto check = [](const Path& path, Judge& judge) {
+    judge.require(Real(path.switches) < path.length(), "switches <= K - 1");
+    judge.at_most(path.switches, path.shared<TypeBounds>().all - 1,
+                  lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds) - 1);
+    judge.constant(path.switches / order_of_rounds(path));
+  };
+  Claim claim = late(
+      "cor-3.4", "Corollary 3.4",
+      "At M = 1 the policy switches at most K - 1 times, and so less often than the explicit bound of thm-3.3.", check);
+  claim.kind = Kind::big_o;
+  std::get<OnPaths>(claim.body).hypotheses.push_back(one_agent);
+  return claim;
+}
+
+Claim worst_case_rounds() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    const Real burn_in = f.H * f.L * f.M * f.S * f.A;
+    const Real later =
+        f.shape.triples() * log_plus(path.steps() / (f.M * f.H * f.L * f.M)) / log(1 + Real(1) / f.parameters.i0());
+    judge.at_most(path.length(), burn_in + later, path.shared<Reachable>().rounds);
+  };
+  return {"zheng-4.2", "Theorem 4.2 of \"Federated Q-Learning: Linear Regret Speedup with Low Communication Cost\"",
+          "K <= B + H S A ln+(T / (H L M)) / ln(1 + 1/(2 M L)), with B = H L M S A.", Kind::sure,
+          OnPaths{.hypotheses = {paper_trigger, synchronised}, .check = check}};
+}
+
+Claim sure_round_bounds() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    std::vector<Count> before_last(f.shape.triples());
+    for (const Block& block : std::span(path.blocks).first(path.rounds.back().first_block))
+      before_last[block.triple] = block.after();
+    Count by_triple = 0;
+    for (const Count visits : before_last) by_triple += most_triggers(f.parameters, visits);
+    judge.part("by tau").at_most(path.length(), by_triple, path.shared<Reachable>().rounds);
+    judge.part("closed form").at_most(path.length(), most_rounds(f), path.shared<Reachable>().rounds);
+    const Real least = log(1 + path.episodes() / (f.M * f.S * f.L)) / log(1 + 1 / f.L);
+    if (certainly(least > 1)) judge.part("lower bound").at_most(least, path.length());
+  };
+  return {"x2-rounds", "X2",
+          "For any model and bonus, K <= sum tau(N^K) and K <= H S A (2 M L + 1 + (M L + 1/2) ln(1 + T0 / (H S A M "
+          "L))), and T-hat / H <= M S L ((1 + 1/L)^K - 1).",
+          Kind::sure, OnPaths{.hypotheses = {paper_trigger}, .check = check}};
+}
+
+Claim limiting_slope() {
+  const auto check = [](const Path& path, Judge& judge) {
+    // The other types take o(ln T) rounds in all, but one of them can still come late.
+    std::set<Count> rounds;
+    for (const Block* block : triggers_of_type(path, 4, judge)) rounds.insert(block->round);
+    if (rounds.size() < 10) return judge.skip("fewer than 10 rounds had a trigger of type IV");
+    Real growth;
+    for (const Count k : rounds) {
+      growth += log(path.facts->lift(path.rounds[k - 1].total_episodes) / path.rounds[k - 2].total_episodes);
+    }
+    judge.at_most(abs(std::ssize(rounds) / growth * log(1 + 1 / path.facts->L) - 1), Real(1) / 100);
+  };
+  Claim claim = late("x4-slope", "X4",
+                     "K / ln T tends to 1 / ln(1 + 1/L). Observed to 1%, over 10 or more rounds of type IV.", check);
+  claim.kind = Kind::observation;
+  std::get<OnPaths>(claim.body).deltas = 0;
+  return claim;
+}
+
+}  // namespace
+
+Claims round_claims() {
+  return {late_triggers_are_optimal(),
+          late_rounds_feed_every_state(),
+          first_type(),
+          second_type(),
+          third_type(),
+          fourth_type(),
+          rounds_by_type(),
+          switches_by_type(),
+          worst_case_rounds(),
+          sure_round_bounds(),
+          limiting_slope()};
+}
+
+}  // namespace fedq::claims

@@ -1,0 +1,91 @@
+#include "fedq/catalogue/weights.hpp"
+
+#include "fedq/episodic/learning_rate.hpp"
+#include "fedq/mdp/evaluate.hpp"
+
+namespace fedq::claims {
+
+Real kept(const Facts& facts, Count from, Count to) {
+  const int horizon = facts.shape.horizon;
+  if (from == 0) return 0;
+  if (facts.precision == Precision::screening) return Real(kept_share<Bracket>(horizon, from, to));
+  return facts.lift(kept_share<Rational>(horizon, from, to));
+}
+
+Weights::Weights(const Path& path) : share(path.all_visits.size()) {
+  const Facts& facts = *path.facts;
+  kept_by_block.reserve(path.blocks.size());
+  for (const Block& block : path.blocks) {
+    const Real& across = kept_by_block.emplace_back(kept(facts, block.before, block.after()));
+    if (block.before >= facts.parameters.i0() || block.end_visit == block.first_visit + 1) {
+      std::fill(share.begin() + block.first_visit, share.begin() + block.end_visit, (1 - across) / block.visits);
+      continue;
+    }
+    Real later = 1;  // in Case 1 each visit keeps its own eta_i^t
+    Count t = block.after();
+    for (int i = block.end_visit - 1; i >= block.first_visit; --i) {
+      const Count count = path.all_visits[i].count;
+      const Real survives = kept(facts, t - count, t);
+      share[i] = later * (1 - survives) / count;
+      later *= survives;
+      t -= count;
+    }
+  }
+}
+
+Unrolled::Unrolled(const Path& path) {
+  const Facts& facts = *path.facts;
+  const auto& weights = path.shared<Weights>();
+  carried.reserve(path.blocks.size());
+  noise.reserve(path.blocks.size());
+  std::vector<Real> expected(facts.shape.triples());  // P V*, once a triple has been visited
+  for (const Block& block : path.blocks) {
+    Real carried_sum;
+    Real noise_sum;
+    if (block.previous < 0) {
+      expected[block.triple] =
+          expectation(facts.model.next(block.triple), facts.v_star, facts.shape.cell(block.step + 1, 0));
+    } else {
+      carried_sum = carried[block.previous] * weights.kept_by_block[path.index_of(block)];
+      noise_sum = noise[block.previous] * weights.kept_by_block[path.index_of(block)];
+    }
+    for (int i = block.first_visit; i < block.end_visit && block.step + 1 < facts.shape.horizon; ++i) {
+      const Visits& visits = path.all_visits[i];
+      const Real weight = weights.share[i] * visits.count;
+      carried_sum += weight * (visits.next_value - facts.v_star[visits.next_cell]);
+      noise_sum += weight * (facts.v_star[visits.next_cell] - expected[block.triple]);
+    }
+    carried.push_back(std::move(carried_sum));
+    noise.push_back(std::move(noise_sum));
+  }
+}
+
+// By the law of total variance, one group of equal values at a time; the server uses sums of squares instead.
+Variances::Variances(const Path& path) {
+  std::vector<Real> means(path.facts->shape.triples());
+  for (const Block& block : path.blocks) {
+    Real& mean = means[block.triple];
+    Real variance = block.previous < 0 ? Real() : after[block.previous];
+    Count seen = block.before;
+    for (const Visits& visits : path.visits_of(block)) {
+      const Real fresh = path.facts->lift(visits.count) / (seen += visits.count);
+      const Real shift = visits.next_value - mean;
+      variance = (1 - fresh) * (variance + fresh * shift * shift);
+      mean = (1 - fresh) * mean + fresh * visits.next_value;
+    }
+    after.push_back(std::move(variance));
+  }
+}
+
+Real variance_branch(const Facts& f, Count t, const Real& variance) {
+  const Real h = f.lift(f.H);
+  const Real cube = h * h * h;
+  return sqrt(h * f.iota / t * (variance + h)) +
+         f.iota * cube * (sqrt(h * f.S * f.A) + sqrt(f.lift(f.M) * f.S * f.A)) / t;
+}
+
+Real bernstein_bonus(const Facts& f, Count t, const Real& variance) {
+  return f.c * lesser(variance_branch(f, t, variance), sqrt(pow(f.H, 3) * f.iota / t));
+}
+
+}  // namespace fedq::claims

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "fedq/catalogue/triggers.hpp"
+#include "fedq/episodic/simulation.hpp"
+#include "fedq/robust/parameters.hpp"
+
+/// The runs behind the figures and the empirical claims.
+namespace fedq::experiments {
+
+using Values = std::vector<double>;
+
+/// Appendix B: c = 2 and iota = 1.
+Settings paper_settings(int agents, Count episodes, Algorithm algorithm = Algorithm::fedq_hoeffding);
+/// Appendix B's random model. Its seed is fixed, so that the seed of a run changes only the paths.
+EpisodicMdp paper_model(int horizon, int states, int actions);
+/// The model of Robust Fed-Q's figures.
+DiscountedMdp robust_model();
+
+/// 1 / ln(1 + 1/(H (H + 1))), the limit X4.
+double limiting_slope(int horizon);
+
+/// `count` points from `first` to `last`, evenly spaced in the logarithm.
+Values log_grid(double first, double last, int count);
+
+/// One path, read at given numbers of episodes per agent. Within a round the policy is fixed, so regret is
+/// interpolated.
+struct Curve {
+  Values regret;
+  Values rounds;
+  std::array<Values, 5> rounds_by_type;  // only if asked for
+};
+
+std::vector<Curve> run_curves(const EpisodicMdp& mdp, const Settings& settings, const Values& episodes,
+                              std::uint64_t seed, int paths, bool classify = false);
+
+/// The last errors of Robust Fed-Q.
+Values robust_errors(const DiscountedMdp& mdp, const robust::Settings& settings, std::uint64_t seed, int paths);
+
+/// By linear interpolation between the order statistics.
+double quantile(Values values, double share);
+
+/// The median over the paths at each point.
+Values median_curve(const std::vector<Curve>& curves, Values Curve::* quantity);
+
+struct Line {
+  double slope = 0;
+  double intercept = 0;
+};
+
+/// Least squares of y on ln x.
+Line fit_to_logarithm(const Values& x, const Values& y);
+
+/// Finds what ended each round of a run.
+class RoundEnds {
+ public:
+  RoundEnds(const EpisodicMdp& mdp, const Parameters& parameters);
+
+  struct End {
+    int agent = 0;
+    int triple = 0;
+    Count visits = 0;  // N^k
+    int type = 0;      // 0 if it has none
+  };
+
+  /// The trigger of the least type, in the round that `server` has just closed.
+  template <Ordered Number>
+  End find(const Server<Number>& server, const Counts& counts) const;
+
+  [[nodiscard]] const claims::Facts& facts() const { return facts_; }
+
+ private:
+  claims::Facts facts_;
+  claims::Constants constants_;
+};
+
+}  // namespace fedq::experiments

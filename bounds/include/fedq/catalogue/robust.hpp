@@ -1,0 +1,40 @@
+#pragma once
+
+#include "fedq/catalogue.hpp"
+
+/// What the claims about Robust Fed-Q share. We had a summary of that paper, not its text.
+namespace fedq::claims {
+
+using RobustNeeds = Hypothesis<RobustPath>;
+
+inline constexpr RobustNeeds made_here{"a simulated run", [](const RobustFacts& f) { return f.simulated; }};
+inline constexpr RobustNeeds in_rationals{"a run in rationals",
+                                          [](const RobustFacts& f) { return f.precision == Precision::exact; }};
+inline constexpr RobustNeeds honest_majority{"2 B < P <= M",
+                                             [](const RobustFacts& f) { return f.parameters.has_honest_majority(); }};
+inline constexpr RobustNeeds alpha_at_most_one{"alpha <= 1",
+                                               [](const RobustFacts& f) { return f.parameters.alpha <= 1; }};
+inline constexpr RobustNeeds start_in_range{"|Q_0| <= R-bar / (1 - gamma)",
+                                            [](const RobustFacts& f) { return f.parameters.starts_in_range(); }};
+
+inline Claim robust_claim(std::string id, std::string statement, Kind kind, decltype(Claim::body) body) {
+  return {std::move(id), "Robust Fed-Q", std::move(statement), kind, std::move(body)};
+}
+
+/// T* Q.
+std::vector<Real> bellman(const RobustFacts& facts, const std::vector<Real>& q);
+
+Real sup_distance(const std::vector<Real>& a, const std::vector<Real>& b);
+
+/// The quantities of the proof.
+struct Errors {
+  explicit Errors(const RobustPath& path);
+
+  std::vector<std::vector<Real>> targets;  // T* Q_k, by epoch
+  std::vector<Real> e;                     // |Q_k - Q*| for k = 0 to the number of epochs
+  std::vector<Real> xi;                    // |d_k - T* Q_k|
+  Real most_xi;
+  Real rho;  // 1 - alpha (1 - gamma)
+};
+
+}  // namespace fedq::claims

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "fedq/catalogue/constants.hpp"
+
+namespace fedq::claims {
+
+/// (4), written apart from the learner's own.
+inline Count threshold_of(const Path& path, const Block& block) {
+  const Parameters& p = path.facts->parameters;
+  return std::max<Count>(1, block.before / (Count{p.agents} * p.shape.horizon * (p.shape.horizon + 1)));
+}
+
+inline bool triggers(const Path& path, const Block& block) { return block.most >= threshold_of(path, block); }
+
+/// The type, 1 to 4, of a trigger at N^k = `visits` (Section 5.2). Past i1 it is 0 without a gap or a G-MDP, since i2
+/// is then not defined. None if the count is inside the enclosure of a boundary.
+std::optional<int> trigger_type(const Facts& facts, const Constants& constants, int triple, Count visits);
+
+/// One round can have triggers of several types.
+struct TriggerTypes {
+  explicit TriggerTypes(const Path& path);
+
+  struct Trigger {
+    int block;
+    int type;
+  };
+  std::vector<Trigger> all;
+  Truth is_resolved = Truth::yes;
+};
+
+}  // namespace fedq::claims

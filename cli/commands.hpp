@@ -1,0 +1,20 @@
+#pragma once
+
+#include "arguments.hpp"
+
+namespace fedq::cli {
+
+inline constexpr const char* version = FEDQ_VERSION;
+
+/// A command returns whether every verdict was acceptable, and throws if it reached none.
+bool run_check(const Arguments& arguments);
+bool run_claims(const Arguments& arguments);
+bool run_solve(const Arguments& arguments);
+bool run_export(const Arguments& arguments);
+bool run_simulate(const Arguments& arguments);
+bool run_verify(const Arguments& arguments);
+bool run_vectors(const Arguments& arguments);
+bool run_reproduce(const Arguments& arguments);
+bool run_merge(const Arguments& arguments);
+
+}  // namespace fedq::cli

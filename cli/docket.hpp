@@ -1,0 +1,17 @@
+#pragma once
+
+#include "fedq/claims/check.hpp"
+#include "shards.hpp"
+
+namespace fedq::cli {
+
+/// What a `fedq check` command asks for.
+struct CheckPlan {
+  claims::Docket docket;
+  claims::Standard standard = claims::Standard::as_expected;
+  std::vector<std::string> notes;
+};
+
+CheckPlan plan_check(const Request& request);
+
+}  // namespace fedq::cli

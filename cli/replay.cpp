@@ -1,0 +1,76 @@
+#include "replay.hpp"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <filesystem>
+
+#include "learner_options.hpp"
+
+namespace fedq::cli {
+namespace {
+
+using claims::Method;
+
+std::string shell_word(const std::string& text) { return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'"; }
+
+std::string numbers_option(Method method) {
+  constexpr std::array options{"--numbers double", "--numbers exact", "--sampler exhaustive"};
+  return options.at(static_cast<std::size_t>(method));
+}
+
+std::string options_of(const claims::Case& on) {
+  const Settings& settings = on.settings;
+  std::string options = fmt::format("--algorithm {} --agents {} --episodes {} --delta {}", name_of(settings.algorithm),
+                                    settings.agents, settings.episodes, to_text(settings.delta));
+  if (settings.c) options += " --c " + to_text(*settings.c);
+  if (settings.iota) options += " --iota " + to_text(*settings.iota);
+  return options + " " + numbers_option(on.method);
+}
+
+std::string options_of(const claims::RobustCase& on) {
+  const robust::Settings& settings = on.settings;
+  const bool mean = settings.aggregator == robust::Aggregator::mean;
+  return fmt::format("--agents {} --byzantine {} --attack {} --attack-size {} --samples {} {} --c1 {} --delta {} {}",
+                     settings.agents, settings.byzantine, settings.attack.name(), to_text(on.attack_size),
+                     settings.samples,
+                     mean ? "--aggregator mean" : fmt::format("--buckets {}", resolve(on.mdp, settings).buckets),
+                     to_text(settings.c1), to_text(settings.delta), numbers_option(on.method));
+}
+
+/// No option gives the settings of this built-in case, so it is named, with the changes that the user made to it.
+std::string options_by_name(const claims::RobustCase& on, const Arguments& check) {
+  std::string options = "--case " + shell_word(on.name);
+  for (const auto& [name, value] : check.options) {
+    if (is_learner_option(name) && !name.starts_with("--path"))
+      options += fmt::format(" {} {}", name, shell_word(value));
+  }
+  return options;
+}
+
+std::string on_trace(const std::string& start, const Arguments& check) {
+  const std::string trace = check.text("--trace").value();
+  if (!std::filesystem::is_regular_file(trace)) return "";
+  return fmt::format("{} --trace {} --tolerance {}", start, shell_word(std::filesystem::absolute(trace)),
+                     shell_word(check.text("--tolerance").value_or("1e-9")));
+}
+
+}  // namespace
+
+std::string replay_command(const claims::Claim& claim, const claims::Witness& witness, const Arguments& check) {
+  const std::string start = "fedq check " + claim.id;
+  if (witness.point)
+    return fmt::format("{} --at {}", start, describe(std::get<claims::OnPoints>(claim.body), *witness.point));
+  if (!witness.on) return on_trace(start, check);
+  const auto with_paths = [&](const auto& on, const std::string& command) {
+    if (witness.only_path) return fmt::format("{} --seed {} --path {}", command, witness.seed, *witness.only_path);
+    return on.method == Method::exhaustive ? command
+                                           : fmt::format("{} --seed {} --paths {}", command, witness.seed, on.paths);
+  };
+  const auto with_model = [&](const auto& on) {
+    return with_paths(on, fmt::format("echo {} | {} --mdp - {}", shell_word(witness.model()), start, options_of(on)));
+  };
+  if (const auto* episodic = std::get_if<claims::Case>(&*witness.on)) return with_model(*episodic);
+  const auto& robust = std::get<claims::RobustCase>(*witness.on);
+  return robust.is_hand_made() ? with_paths(robust, start + " " + options_by_name(robust, check)) : with_model(robust);
+}
+
+}  // namespace fedq::cli

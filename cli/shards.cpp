@@ -1,0 +1,121 @@
+#include "shards.hpp"
+
+#include <boost/crc.hpp>
+#include <fstream>
+
+#include "commands.hpp"
+#include "fedq/number/text.hpp"
+#include "mdp/reader.hpp"
+#include "output.hpp"
+
+namespace fedq::cli {
+namespace {
+
+using reports::Json;
+
+constexpr std::string_view format = "fedq-shard/1";
+constexpr int most_shards = 1'000'000;
+
+void add_to_checksum(std::uint32_t& checksum, const std::string& line) {
+  boost::crc_32_type crc(checksum);
+  crc.process_bytes(line.data(), line.size());
+  checksum = crc.get_interim_remainder();
+}
+
+std::string last_line(std::uint32_t checksum) { return fmt::format(R"({{"checksum":{}}})", checksum); }
+
+/// Calls `take` with each line but the last, the first included.
+void read_shard(const std::string& name, const std::function<void(const std::string&)>& take) {
+  std::ifstream file = open_input(name);
+  std::uint32_t checksum = 0;
+  for (std::string line; json::read_text(file, name, '\n', line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    if (line == last_line(checksum) && (file >> std::ws).eof()) return;
+    add_to_checksum(checksum, line);
+    take(line);
+  }
+  refuse("{}: not a whole shard; it was cut off or changed, or is not the output of --shard", name);
+}
+
+Json first_line(const std::string& name) {
+  std::string first;
+  read_shard(name, [&](const std::string& line) { first = first.empty() ? line : first; });
+  Json json = Json::parse(first, nullptr, false);
+  if (!json.is_object() || json["format"] != format || json["version"] != version)
+    refuse("{}: not a shard of fedq {}", name, version);
+  return json;
+}
+
+}  // namespace
+
+std::optional<Shard> read_shard_option(const Arguments& arguments) {
+  const auto text = arguments.text("--shard");
+  if (!text) return std::nullopt;
+  arguments.forbid({"--trace", "--csv", "--junit", "--report", "--save"},
+                   "to a shard; `fedq merge` takes --junit and --report");
+  return for_option("--shard", [&] {
+    const std::size_t slash = text->find('/');
+    if (slash == std::string::npos) refuse("{} is not K/N", quote(*text));
+    const Count count = parse_count(text->substr(slash + 1), 1, most_shards);
+    return Shard{static_cast<int>(parse_count(text->substr(0, slash), 1, count)) - 1, static_cast<int>(count)};
+  });
+}
+
+ShardWriter::ShardWriter(const Request& request, Shard shard) {
+  auto options = request.arguments.options;
+  for (const char* own : {"--shard", "--jobs", "--allow-long"}) options.erase(own);
+  options["--seed"] = std::to_string(request.arguments.seed());
+  // The model itself is compared, so its file may have another name on another machine.
+  if (options.contains("--mdp")) options["--mdp"] = "-";
+  const bool is_check = request.arguments.command == "check";
+  Json run{{"command", request.arguments.command},
+           {"words", is_check ? request.arguments.words : std::vector<std::string>()},
+           {"options", options},
+           {"shards", shard.count}};
+  if (request.model) run.update({{"mdp", to_json(request.model->mdp)}, {"notes", request.model->notes}});
+  write(reports::to_line({{"format", format}, {"version", version}, {"shard", shard.index + 1}, {"run", run}}));
+}
+
+void ShardWriter::write(const std::string& line) {
+  add_to_checksum(checksum_, line.substr(0, line.size() - 1));
+  print(line);
+}
+
+void ShardWriter::finish() const { print(last_line(checksum_) + '\n'); }
+
+ShardSet::ShardSet(const std::vector<std::string>& files) {
+  const Json run = first_line(files.front()).at("run");
+  const int count = run.at("shards");
+  for (const std::string& name : files) {
+    const Json line = first_line(name);
+    if (const Json changes = Json::diff(run, line.at("run")); !changes.empty()) {
+      refuse("{} and {} are shards of different runs: they differ in {}", files.front(), name,
+             quote(changes[0]["path"].get<std::string>().substr(1)));
+    }
+    const auto [other, is_new] = files_.emplace(line.at("shard"), name);
+    if (!is_new) refuse("{} and {} are both shard {}/{}", other->second, name, other->first, count);
+  }
+  for (int shard = 1; shard <= count; ++shard) {
+    if (!files_.contains(shard)) refuse("shard {}/{} is missing", shard, count);
+  }
+  request_.arguments = {run.at("command"), run.at("words"), run.at("options")};
+  if (run.contains("mdp"))
+    request_.model = {parse_mdp(run["mdp"].get<std::string>(), files.front()).mdp, run.at("notes")};
+}
+
+void ShardSet::for_each_line(const std::function<void(const std::string&)>& take) const {
+  for (const auto& [shard, name] : files_) {
+    bool is_first = true;
+    read_shard(name, [&](const std::string& line) {
+      if (!std::exchange(is_first, false)) take(line);
+    });
+  }
+}
+
+bool run_merge(const Arguments& arguments) {
+  const ShardSet shards(arguments.words);
+  return shards.request().arguments.command == "check" ? merge_check(shards, arguments)
+                                                       : merge_simulation(shards, arguments);
+}
+
+}  // namespace fedq::cli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "arguments.hpp"
+#include "fedq/report/json.hpp"
+
+namespace fedq::cli {
+
+/// Part `index` of `count`, from 0.
+struct Shard {
+  int index = 0;
+  int count = 1;
+};
+
+std::optional<Shard> read_shard_option(const Arguments& arguments);
+
+/// What all shards of one run have in common.
+struct Request {
+  Arguments arguments;
+  std::optional<LoadedMdp> model;
+};
+
+/// A shard is a first line, the lines of its results, and a last line with their checksum.
+class ShardWriter {
+ public:
+  ShardWriter(const Request& request, Shard shard);
+  void write(const std::string& line);
+  void finish() const;
+
+ private:
+  std::uint32_t checksum_ = 0;
+};
+
+/// All the shards of one run. Refuses a set with one missing, repeated, damaged or from another run.
+class ShardSet {
+ public:
+  explicit ShardSet(const std::vector<std::string>& files);
+
+  [[nodiscard]] const Request& request() const { return request_; }
+  /// The result lines, shard by shard.
+  void for_each_line(const std::function<void(const std::string&)>& take) const;
+
+ private:
+  Request request_;
+  std::map<int, std::string> files_;
+};
+
+bool merge_check(const ShardSet& shards, const Arguments& merge);
+bool merge_simulation(const ShardSet& shards, const Arguments& merge);
+
+}  // namespace fedq::cli

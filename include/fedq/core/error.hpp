@@ -1,0 +1,24 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace fedq {
+
+/// Input that cannot be used. The message names the place and the cause.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+[[noreturn]] void throw_input_error(const std::string& message);
+
+template <class... Arguments>
+  requires(fmt::is_formattable<Arguments>::value && ...)
+[[noreturn]] void refuse(fmt::format_string<Arguments...> message, Arguments&&... arguments) {
+  throw_input_error(fmt::format(message, std::forward<Arguments>(arguments)...));
+}
+
+}  // namespace fedq

@@ -1,0 +1,40 @@
+#include "fedq/core/parallel.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "fedq/core/error.hpp"
+
+namespace fedq {
+
+void in_parallel(Count count, const std::function<void(Count)>& work) {
+  if (count == 1) return work(0);
+  std::mutex mutex;
+  std::atomic<Count> first_failed = count;
+  std::exception_ptr failure;
+  const auto attempt = [&](Count i) {
+    try {
+      if (i < first_failed) work(i);
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      if (i > first_failed) return;
+      first_failed = i;
+      failure = std::current_exception();
+    }
+  };
+  tbb::parallel_for(Count{0}, count, attempt, tbb::simple_partitioner());
+  if (failure) std::rethrow_exception(failure);
+}
+
+void with_jobs(int jobs, const std::function<void()>& work) {
+  if (jobs < 1 || jobs > limits::jobs) refuse("the number of jobs must be from 1 to {}", limits::jobs);
+  // The limit alone can only lower the number of threads, and the arena alone cannot raise it past the limit.
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, jobs);
+  tbb::task_arena(jobs).execute(work);
+}
+
+}  // namespace fedq

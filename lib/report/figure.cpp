@@ -1,0 +1,111 @@
+#include "fedq/report/figure.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <span>
+
+#include "fedq/report/gnuplot.hpp"
+
+namespace fedq::figures {
+namespace {
+
+// The Okabe-Ito colours, which stay apart for colour-blind readers.
+constexpr std::array colours{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#555555"};
+
+/// Within single quotes gnuplot expands nothing. Control characters could end the line, so they become spaces.
+std::string gnuplot_text(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  return fmt::format("'{}' noenhanced", boost::replace_all_copy(text, "'", "''"));
+}
+
+/// A spreadsheet would run a field that starts like a formula.
+std::string csv_text(const std::string& text) {
+  return fmt::format("\"{}{}\"", text.find_first_of("=+-@\t\r") == 0 ? "'" : "",
+                     boost::replace_all_copy(text, "\"", "\"\""));
+}
+
+std::string axis(char name, const std::string& label, bool logarithmic) {
+  return fmt::format("set {0}label {1}\n{2}set logscale {0}\nset format {0} '{3}'\nunset m{0}tics\n", name,
+                     gnuplot_text(label), logarithmic ? "" : "un", logarithmic ? "10^{%T}" : "%h");
+}
+
+/// gnuplot's own choice crowds a narrow panel.
+std::string tic_spacing(std::span<const double> xs, bool logarithmic) {
+  if (xs.empty()) return "autofreq";
+  const auto [least, most] = std::ranges::minmax(xs);
+  if (logarithmic) return most > 1e7 * least ? "1000" : "autofreq";
+  return most > 1e4 ? fmt::format("{}", most / 2) : "autofreq";
+}
+
+std::string script_of(const Panel& panel, bool has_title) {
+  std::string script = axis('x', panel.x_label, panel.log_x) + axis('y', panel.y_label, panel.log_y);
+  if (has_title) script += fmt::format("set title {}\n", gnuplot_text(panel.name));
+  std::size_t labels = 0;
+  std::size_t columns = 2;
+  std::vector<double> xs;
+  for (const Series& series : panel.series) {
+    labels += series.label.empty() ? 0 : 1;
+    if (series.label.size() > 18) columns = 1;
+    for (const Point& point : series.points) xs.push_back(point.x);
+  }
+  script += fmt::format("set bmargin {}\nset key maxcols {}\nset xtics {}\n", 4 + (labels + columns - 1) / columns,
+                        columns, tic_spacing(xs, panel.log_x));
+  std::vector<std::string> plots;
+  for (int number = 0; const Series& series : panel.series) {
+    const std::string data = fmt::format("$data{}", number);
+    script += data + " << END\n";
+    for (const auto& [x, y, low, high] : series.points) script += fmt::format("{} {} {} {}\n", x, y, low, high);
+    script += "END\n";
+    const char* colour = colours.at((series.colour < 0 ? number : series.colour) % colours.size());
+    constexpr std::array styles{"lines linewidth 2", "lines linewidth 1.3 dashtype 2",
+                                "points pointtype 7 pointsize 0.6"};
+    if (series.style == Style::band)
+      plots.push_back(fmt::format("{} using 1:3:4 with filledcurves linecolor '{}' notitle", data, colour));
+    plots.push_back(fmt::format("{} using 1:2 with {} linecolor '{}' title {}", data,
+                                styles.at(static_cast<std::size_t>(series.style)), colour, gnuplot_text(series.label)));
+    ++number;
+  }
+  return script + fmt::format("plot {}\n", fmt::join(plots, ", "));
+}
+
+}  // namespace
+
+std::string draw(const Figure& figure, Format format) {
+  const std::size_t panels = figure.panels.size();
+  const double inches = panels == 1 ? 5.2 : 4.4 * static_cast<double>(panels);
+  std::string script =
+      format == Format::svg
+          ? fmt::format("set terminal svg size {:.0f},370 font 'sans-serif,13' background 'white'\n", 100 * inches)
+          : fmt::format("set terminal pdfcairo size {},3.7 font 'sans,13'\n", inches);
+  script += fmt::format(
+      "set encoding utf8\nset style fill transparent solid 0.2 noborder\nset grid linecolor '#dddddd' linetype 1\nset "
+      "border 3\n"
+      "set tics nomirror\nset autoscale xfix\nset key bmargin center horizontal maxcols 2 Left reverse samplen 2\nset "
+      "rmargin 3\n"
+      "set multiplot layout 1,{}\n",
+      panels);
+  for (const Panel& panel : figure.panels) script += script_of(panel, panels > 1);
+  std::string drawing = run_gnuplot(script + "unset multiplot\n");
+  // Blank the time out, at the same length, so that the same run gives the same bytes.
+  if (const std::size_t date = drawing.rfind("/CreationDate ("); format == Format::pdf && date != std::string::npos) {
+    const std::size_t length = drawing.find(')', date) + 1 - date;
+    drawing.replace(date, length, length, ' ');
+  }
+  return drawing;
+}
+
+std::string to_csv(const Figure& figure) {
+  std::string text = "panel,series,x,median,p10,p90\n";
+  for (const Panel& panel : figure.panels) {
+    for (const Series& series : panel.series) {
+      for (const auto& [x, y, low, high] : series.points) {
+        text += fmt::format("{},{},{},{},{},{}\n", csv_text(panel.name), csv_text(series.label), x, y, low, high);
+      }
+    }
+  }
+  return text;
+}
+
+}  // namespace fedq::figures

@@ -1,0 +1,133 @@
+#include "fedq/report/page.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cctype>
+
+#include "fedq/core/error.hpp"
+#include "fedq/core/parallel.hpp"
+#include "fedq/report/markup.hpp"
+
+namespace fedq::reports {
+namespace {
+
+using claims::Result;
+
+constexpr std::string_view head = R"(<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<style>
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: white; max-width: 66rem; margin: 2rem auto; padding: 0 1rem; }
+table { border-collapse: collapse; width: 100%; }
+th, td { text-align: left; vertical-align: top; padding: .15rem .7rem .15rem 0; border-bottom: 1px solid #e4e4e4; }
+td:first-child a { white-space: nowrap; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+pre { background: #f5f5f5; padding: .7rem; white-space: pre-wrap; overflow-wrap: anywhere; font-size: .85rem; }
+img { max-width: 100%; }
+figure { margin: 1rem 0 2.5rem; }
+section { border-top: 1px solid #ccc; margin-top: 1.5rem; }
+.holds { color: #00694c; } .refuted, .violated { color: #a33c00; } .vacuous, .undecided, .aside { color: #666; }
+.unacceptable { background: #ffe9dc; font-weight: 600; }
+</style>
+)";
+
+/// As an image, a drawing can run nothing, and its ids cannot clash with another's.
+std::string image(const std::string& svg, std::string_view description) {
+  std::string data;
+  char last = ' ';
+  for (char c : svg) {
+    if (c == '\n' || c == '\t') c = ' ';
+    if (std::exchange(last, c) == ' ' && c == ' ') continue;
+    const bool is_plain = c >= ' ' && std::string_view("%#\"&<>\x7f").find(c) == std::string_view::npos;
+    data += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return fmt::format(R"(<img alt="{}" src="data:image/svg+xml,{}">)", escaped(description), data);
+}
+
+/// The tightest comparison of each case, against the line on which the bound would be met.
+std::string observed_against_bound(const Result& result) {
+  figures::Series cases{"the tightest point of a case", {}, figures::Style::dots};
+  for (const claims::Finding& finding : result.findings) {
+    if (finding.tightest && finding.tightest->left > 0)
+      cases.points.push_back({finding.tightest->right, finding.tightest->left});
+  }
+  if (cases.points.empty()) return "";
+  const double least = std::ranges::min(cases.points, {}, &figures::Point::x).x / 10;
+  const double most = std::ranges::max(cases.points, {}, &figures::Point::x).x * 10;
+  const figures::Series diagonal{"equality", {{least, least}, {most, most}}, figures::Style::dashes};
+  try {
+    return image(draw({.panels = {{"", "bound", "observed", true, true, {cases, diagonal}}}}, figures::Format::svg),
+                 "observed against bound for " + result.claim.id);
+  } catch (const InputError& error) {  // the verdicts are worth having without it
+    return fmt::format(R"(<p class="aside">No plot: {}</p>)", escaped(error.what()));
+  }
+}
+
+std::string ratio_of(const std::optional<claims::Tightest>& tightest) {
+  return tightest ? fmt::format("{:.4g}", tightest->ratio) : "";
+}
+
+std::string verdict_cell(claims::Verdict verdict) {
+  return fmt::format(R"(<td class="{0}">{0}</td>)", name_of(verdict));
+}
+
+std::string verdict_table(const claims::Report& report, claims::Standard standard) {
+  std::string html =
+      R"(<table><tr><th>Claim<th>Verdict<th class="number">Cases<th class="number">Tightest<th class="number">Up to<th>Remark)";
+  for (const Result& result : report.results) {
+    html += fmt::format(
+        R"(<tr{0}><td><a href="#{1}">{1}</a></td>{2}<td class="number">{3}<td class="number">{4}<td class="number">{5}<td class="aside">{6})"
+        "\n",
+        is_acceptable(result, standard) ? "" : R"( class="unacceptable")", escaped(result.claim.id),
+        verdict_cell(result.verdict), result.cases, ratio_of(result.tightest), describe(result.extent, result.claim),
+        escaped(remark(result)));
+  }
+  return html + "</table>\n";
+}
+
+std::string section(const Result& result) {
+  const claims::Claim& claim = result.claim;
+  std::string html = fmt::format(
+      R"(<section id="{0}"><h3>{0}: <span class="{1}">{1}</span></h3><p>{2}</p><p class="aside">{3}; {4}. {5}</p>)",
+      escaped(claim.id), name_of(result.verdict), escaped(claim.statement), escaped(claim.source), name_of(claim.kind),
+      escaped(fmt::format("{}", fmt::join(conditions_of(claim), "; "))));
+  if (const auto lines = explain(result); !lines.empty())
+    html += fmt::format("<pre>{}</pre>", escaped(fmt::format("{}", fmt::join(lines, "\n"))));
+  html += observed_against_bound(result);
+  if (result.findings.empty()) return html + "</section>\n";
+  html +=
+      R"(<details><summary>By case</summary><table><tr><th>Case<th>Verdict<th class="number">Paths<th class="number">Tightest<th class="number">Up to<th>Remark)";
+  for (const claims::Finding& finding : result.findings) {
+    html += fmt::format(
+        R"(<tr><td>{}</td>{}<td class="number">{}<td class="number">{}<td class="number">{}<td class="aside">{})",
+        escaped(finding.case_name), verdict_cell(finding.verdict), finding.paths, ratio_of(finding.tightest),
+        describe(finding.extent, claim), escaped(finding.reason));
+  }
+  return html + "</table></details></section>\n";
+}
+
+}  // namespace
+
+std::string to_page(std::string_view title, const std::vector<std::string>& notes, const claims::Report& report,
+                    claims::Standard standard, const std::vector<Drawing>& drawings) {
+  std::string html = fmt::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n", head, escaped(title));
+  for (const std::string& note : notes) html += fmt::format("<p class=\"aside\">{}</p>\n", escaped(note));
+  if (!report.results.empty()) {
+    html += fmt::format(
+        "<h2>Verdicts</h2>\n<p>{}. <em>Holds</em> is evidence from the cases tried, and not a proof. "
+        "<em>Tightest</em> is the greatest ratio of left side to bound.</p>\n{}",
+        escaped(summary(report, standard)), verdict_table(report, standard));
+  }
+  for (const auto& [figure, svg] : drawings) {
+    html += fmt::format("<h2>{}</h2>\n<figure>{}<figcaption>{}</figcaption></figure>\n", escaped(figure.title),
+                        image(svg, figure.title), escaped(figure.caption));
+  }
+  std::vector<std::string> sections(report.results.size());
+  in_parallel(std::ssize(sections), [&](Count i) { sections[i] = section(report.results[i]); });
+  return fmt::format("{}{}{}</html>\n", html, sections.empty() ? "" : "<h2>Claims</h2>\n", fmt::join(sections, ""));
+}
+
+}  // namespace fedq::reports

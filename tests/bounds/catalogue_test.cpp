@@ -1,0 +1,145 @@
+#include "fedq/catalogue.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "fedq/catalogue/constants.hpp"
+#include "fedq/catalogue/curves.hpp"
+#include "fedq/catalogue/least_c.hpp"
+#include "support/common.hpp"
+
+namespace fedq::test {
+namespace {
+
+using namespace claims;
+
+bool bites_with(const Result& result, std::string_view bonus) {
+  return std::ranges::any_of(result.findings, [&](const Finding& finding) {
+    return finding.verdict == Verdict::holds && finding.case_name.find(bonus) != std::string::npos;
+  });
+}
+
+// After a change of sampler or of cases, refresh the pins with:
+//   build/fedq check --json | jq '.claims | map({(.id): .tightest}) | add' > tests/tightest.json
+TEST(DefaultRun, GivesEveryExpectedVerdictAndThePinnedRatios) {
+  const Report report = check({.claims = catalogue(), .cases = standard_cases()});
+  const auto pinned = nlohmann::json::parse(std::ifstream(FEDQ_SOURCE_DIR "/tests/tightest.json"));
+  EXPECT_EQ(pinned.size(), report.results.size());
+  const std::set<std::string> for_one_bonus{"eq-11", "eq-12",           "eq-16",           "eq-17",    "eq-18",
+                                            "eq-19", "lemma-f.1-lower", "lemma-f.1-upper", "lemma-f.2"};
+  for (const Result& result : report.results) {
+    SCOPED_TRACE(result.claim.id);
+    EXPECT_EQ(result.verdict, result.claim.expected) << result.reason;
+    const auto& pin = pinned.at(result.claim.id);
+    ASSERT_EQ(result.tightest.has_value(), !pin.is_null());
+    EXPECT_TRUE(pin.is_null() ||
+                std::abs(result.tightest->ratio - pin.get<double>()) <= 1e-6 * std::abs(pin.get<double>()));
+    if (result.claim.expected == Verdict::refuted) continue;
+    EXPECT_EQ(result.reason, "");  // no probability was settled only in its sure form
+    if (std::holds_alternative<OnPaths>(result.claim.body) && !for_one_bonus.contains(result.claim.id)) {
+      EXPECT_TRUE(bites_with(result, "hoeffding") && bites_with(result, "bernstein"));
+    }
+  }
+}
+
+TEST(FullEffort, OnlyAddsCasesAndPaths) {
+  const auto quick = standard_cases();
+  const auto full = standard_cases(Effort::full);
+  ASSERT_GT(full.size(), quick.size());
+  std::set<std::string> names;
+  for (const AnyCase& any : full) names.insert(name_of(any));
+  EXPECT_EQ(names.size(), full.size());
+  EXPECT_EQ(std::get<Case>(full[0]).paths, 8 * std::get<Case>(quick[0]).paths);
+}
+
+TEST(Constants, OfOptimismPeakBelowTwoThirds) {
+  const std::array expected{0.0, 0.552, 0.634, 0.652, 0.654};
+  for (int horizon = 1; horizon <= 5; ++horizon)
+    EXPECT_NEAR(to_double(proved_c(horizon)), expected.at(horizon - 1), 5e-4);
+  for (int horizon = 1; horizon <= 200; ++horizon) EXPECT_TRUE(certainly(proved_c(horizon) < q("0.6538")));
+}
+
+Facts facts_of(const std::string& name, const Settings& settings, bool waived = false) {
+  return {model(name), resolve(model(name).shape, settings), {.tuning_waived = waived}, Precision::screening};
+}
+
+TEST(Constants, AreThoseWorkedByHand) {
+  const Facts facts = facts_of("gap:H=2,S=2,A=2,gap=1/10", {.agents = 10, .episodes = 10'000'000, .c = 2});
+  const Constants constants(facts);
+  EXPECT_NEAR(to_double(constants.c0), 288, 1e-9);
+  EXPECT_NEAR(to_double(constants.i1), 3.5e5, 5e3);
+  EXPECT_NEAR(to_double(constants.c_epsilon(1)), 3.0e6, 5e4);
+  EXPECT_NEAR(to_double(constants.c_min), 2.1e8, 5e6);
+  EXPECT_NEAR(to_double(constants.clipped_bound(q("1/10"))), 0.88e7, 5e5);
+  EXPECT_NEAR(to_double(most_rounds(facts)), 7230, 1);
+  EXPECT_EQ(most_triggers(resolve({1, 1, 1}, {}), 9), 7);  // from 0, 1, 2, 3, 4, 6 and 9
+}
+
+TEST(Constants, AreNotLoosenedByAUsersTuningThatIsProved) {
+  const auto lambda = [](const Settings& settings, bool waived) {
+    return to_double(Constants(facts_of(lottery, settings, waived)).lambda);
+  };
+  EXPECT_EQ(lambda({.c = 2}, true), lambda({.c = 2}, false));
+  EXPECT_GT(lambda({.c = 2, .iota = 1}, true), lambda({.c = 2, .iota = 1}, false));
+}
+
+TEST(Constants, MakeLemma41FollowFromX3) {
+  for (const int horizon : {1, 2, 3, 9, 60}) {
+    for (const Algorithm algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
+      for (const char* c : {"0.01", "0.6667", "50"}) {
+        const Constants constants(
+            facts_of(fmt::format("riverswim:S=2,H={}", horizon), {.algorithm = algorithm, .c = q(c), .iota = 1}, true));
+        for (const Rational& epsilon : {q("1e-9"), Rational(horizon)}) {
+          EXPECT_TRUE(certainly(constants.clipped_bound(epsilon) <= epsilon * constants.c_epsilon(epsilon)))
+              << horizon << ' ' << c;
+        }
+      }
+    }
+  }
+}
+
+TEST(Errata, HaveTheValuesThatTheDocsGive) {
+  const auto at = [](const std::string& id, const Point& point) {
+    return evaluate(std::get<OnPoints>(select(catalogue(), {id}).at(0).body), point).tightest.value();
+  };
+  EXPECT_DOUBLE_EQ(at("lemma-d.2b", {20, 80, 37}).left, to_double(power(q("19/20"), 20) + power(q("19/20"), 79)));
+  EXPECT_EQ(at("lemma-e.2e-unguarded", {1, 3, 16}).left, 2.75);
+  const Case one_arm{"",
+                     model(R"({"horizon": 1, "rewards": [[0]], "transitions": [[[1]]]})"),
+                     {.episodes = 2, .c = 2, .iota = 1},
+                     Method::exact,
+                     1};
+  const Path path = sample_path(one_arm, 0, 0);
+  EXPECT_EQ(to_text(path.error(path.blocks[1])), "2");
+}
+
+TEST(Experiments, ClassifyEveryRoundAndReachAllFourTypes) {
+  const EpisodicMdp mdp = model(
+      R"({"horizon": 2, "rewards": [[[1, 0], [1, 0]], [[1, 0], ["1/64", 0]]], "transitions": [[[0.5, 0.5], [0.5, 0.5]], [[0.5, 0.5], [0.5, 0.5]]]})");
+  const experiments::Curve curve =
+      experiments::run_curves(mdp, {.agents = 8, .episodes = limits::episodes}, {1e15}, 0, 1, true).at(0);
+  double total = 0;
+  for (int type = 1; type <= 4; ++type) {
+    EXPECT_GT(curve.rounds_by_type.at(type)[0], 0) << type;
+    total += curve.rounds_by_type.at(type)[0];
+  }
+  EXPECT_EQ(total, std::ceil(curve.rounds[0]));
+}
+
+TEST(Experiments, SummariseAsWorkedOnPaper) {
+  EXPECT_DOUBLE_EQ(experiments::quantile({5, 1, 3}, 0.1), 1.4);
+  EXPECT_THAT(experiments::log_grid(1, 100, 3), ElementsAre(1, 10, 100));
+  EXPECT_NEAR(experiments::fit_to_logarithm({1, std::exp(1), std::exp(3)}, {2, 5, 11}).slope, 3, 1e-12);
+  EXPECT_NEAR(experiments::limiting_slope(5), 30.50, 0.005);
+}
+
+TEST(Experiments, FindALeastCAboveZeroAndBelowTheProvedOne) {
+  const Settings settings{.episodes = 300, .delta = q("1/10")};
+  const Rational least = experiments::least_optimistic_c(model("coin-toss:H=2"), settings, 0);
+  EXPECT_GT(least, q("0.01"));
+  EXPECT_TRUE(certainly(least < proved_c(2)));
+}
+
+}  // namespace
+}  // namespace fedq::test

@@ -1,0 +1,235 @@
+#include "fedq/core/parallel.hpp"
+#include "fedq/episodic/exhaustive.hpp"
+#include "fedq/episodic/simulation.hpp"
+#include "fedq/sampling/exhaustive.hpp"
+#include "support/common.hpp"
+#include "support/statistics.hpp"
+
+namespace fedq::test {
+namespace {
+
+const std::string thirds = R"({"horizon": 3, "initial": [1, 0, 0, 0], "rewards": [[0], [1], [0], [1]],
+    "transitions": [[["1/3", "1/3", "1/3", 0]], [[0, 1, 0, 0]], [["1/3", "1/3", "1/3", 0]], [[0, 0, 0, 1]]]})";
+const std::string rare_state = R"({"horizon": 2, "initial": [1, 0], "rewards": [[0], [1]],
+    "transitions": [[["0.999999999", "1e-9"]], [[0, 1]]]})";
+
+std::vector<Count> visits_of(const Moves& moves, const Shape& shape) {
+  std::vector<Count> visits(shape.cells());
+  for (const Move& move : moves) visits[move.from] += move.count;
+  return visits;
+}
+
+/// Every agent played equally many whole episodes of possible moves, and the round ended at a limit.
+void expect_legal(const EpisodicMdp& mdp, const Policy& policy, const std::vector<Count>& limits,
+                  const Counts& counts) {
+  const Shape shape = mdp.shape;
+  bool reached = false;
+  for (const Moves& moves : counts) {
+    ASSERT_EQ(episodes_of(moves, shape), episodes_of(counts.front(), shape));
+    const std::vector<Count> visits = visits_of(moves, shape);
+    std::vector<Count> arrivals(shape.cells() + 1);
+    for (const auto& [from, to, count] : moves) {
+      arrivals[to] += count;
+      ASSERT_TRUE(to == shape.cells() || std::ranges::count(mdp.next(shape.triple(from, policy[from])),
+                                                            to % shape.states, &Outcome<Rational>::state) == 1);
+    }
+    for (int cell = 0; cell < shape.cells(); ++cell) {
+      ASSERT_LE(visits[cell], limits[cell]);
+      ASSERT_TRUE(cell < shape.states || visits[cell] == arrivals[cell]);
+      reached |= visits[cell] == limits[cell];
+    }
+  }
+  ASSERT_TRUE(reached);
+}
+
+TEST(Samplers, GiveTheExactLawOfARound) {
+  const EpisodicMdp mdp =
+      model(R"({"horizon": 2, "initial": [1, 0], "rewards": [[0], [0]], "transitions": [[["5/6", "1/6"]], [[0, 1]]]})");
+  const Kernel kernel(mdp);
+  const Policy policy(4);
+  for (const auto& [agents, limits] :
+       {std::pair{1, std::vector<Count>{200, 1, 150, 30}}, {2, {60, 1, 60, 7}}, {3, {30, 1, 30, 3}}}) {
+    Histogram<Counts> law;
+    for (const auto& [counts, probability] : round_law(mdp, policy, limits, agents))
+      law[counts] = to_double(probability);
+    for (const auto& sampler : {step_sampler(kernel, agents, Random(1)), leap_sampler(kernel, agents, Random(2))}) {
+      Histogram<Counts> seen;
+      for (int i = 0; i < 60'000; ++i) {
+        Counts counts = sampler->play(policy, limits);
+        std::ranges::for_each(counts, sort_and_merge);
+        ++seen[counts];
+      }
+      EXPECT_GT(fit(seen, law), false_alarm) << agents;
+    }
+  }
+}
+
+TEST(Samplers, AgreeOnRoundLengthsAndCounts) {
+  for (const auto& [name, agents] : {std::pair<std::string, int>{"random:H=3,S=3,A=1,seed=1", 4},
+                                     {thirds, 1},
+                                     {rare_state, 2},
+                                     {"grid:H=3,N=2,slip=0", 2}}) {
+    const EpisodicMdp mdp = model(name);
+    const Kernel kernel(mdp);
+    const Policy policy(mdp.shape.cells());
+    std::vector<Count> limits(policy.size());
+    for (std::size_t cell = 0; cell < limits.size(); ++cell)
+      limits[cell] = cell == 0 ? 400 : 90 + 7 * static_cast<Count>(cell % 3);
+    std::vector<std::vector<std::vector<double>>> samples;  // [sampler][statistic][round]
+    for (const auto& sampler : {step_sampler(kernel, agents, Random(3)), leap_sampler(kernel, agents, Random(4))}) {
+      auto& statistics = samples.emplace_back(2 * limits.size() + 1);
+      for (int i = 0; i < 8000; ++i) {
+        const Counts& counts = sampler->play(policy, limits);
+        ASSERT_NO_FATAL_FAILURE(expect_legal(mdp, policy, limits, counts));
+        auto statistic = statistics.begin();
+        (statistic++)->push_back(static_cast<double>(episodes_of(counts.front(), mdp.shape)));
+        for (const Moves* moves : {&counts.front(), &counts.back()}) {
+          for (const Count visits : visits_of(*moves, mdp.shape)) (statistic++)->push_back(static_cast<double>(visits));
+        }
+      }
+    }
+    for (std::size_t i = 0; i < samples[0].size(); ++i)
+      EXPECT_GT(agreement(samples[0][i], samples[1][i]), false_alarm) << name << ' ' << i;
+  }
+}
+
+TEST(Samplers, AgreeOnRoundsAndRegretOfWholePaths) {
+  for (const auto& [name, agents] : {std::pair<std::string, int>{"random:H=2,S=2,A=2,seed=1", 3},
+                                     {"riverswim:H=2,S=2", 1},
+                                     {rare_state, 2},
+                                     {"grid:H=3,N=2,slip=0", 1}}) {
+    std::array<std::vector<double>, 2> rounds;
+    std::array<std::vector<double>, 2> regret;
+    for (const int leap : {0, 1}) {
+      const Simulation<double> simulation(model(name), {.agents = agents, .episodes = 4000, .c = 1, .iota = 1},
+                                          leap == 1 ? Sampling::leap : Sampling::step);
+      for (int path = 0; path < 1500; ++path) {
+        const Totals<double> totals = simulation.play(Random(leap, path));
+        rounds.at(leap).push_back(static_cast<double>(totals.rounds));
+        regret.at(leap).push_back(totals.regret);
+      }
+    }
+    EXPECT_GT(agreement(rounds[0], rounds[1]), false_alarm) << name;
+    EXPECT_GT(agreement(regret[0], regret[1]), false_alarm) << name;
+  }
+}
+
+TEST(Leap, WaitsTheRightTimeForAStateOfProbabilityOneInABillion) {
+  const EpisodicMdp mdp = model(rare_state);
+  const Kernel kernel(mdp);
+  const auto sampler = leap_sampler(kernel, 4, Random(5));
+  const std::vector<Count> limits{limits::episodes, 1, limits::episodes, 1};
+  Histogram<int> seen;
+  Histogram<int> law;
+  for (int i = 0; i < 5000; ++i) {
+    const Counts& counts = sampler->play(Policy(4), limits);
+    ASSERT_NO_FATAL_FAILURE(expect_legal(mdp, Policy(4), limits, counts));
+    ++seen[static_cast<int>(
+        20 * std::exp(-4e-9 * static_cast<double>(episodes_of(counts.front(), mdp.shape))))];  // uniform on 0 to 19
+    law[i % 20] = 0.05;
+  }
+  EXPECT_GT(fit(seen, law), false_alarm);
+}
+
+TEST(Leap, MakesOnlyLegalRoundsUpToTheLimitOnEpisodes) {
+  for (const std::string& name : {thirds, rare_state, std::string("riverswim:H=3,S=4")}) {
+    const EpisodicMdp mdp = model(name);
+    const Simulation<double> simulation(mdp, {.agents = 3, .episodes = limits::episodes});
+    for (int path = 0; path < 20; ++path) {
+      auto run = simulation.start(Random(6, path));
+      while (!run.is_over()) {
+        Server<double> before = run.server();
+        before.choose_greedy();
+        ASSERT_NO_FATAL_FAILURE(expect_legal(mdp, before.policy(), before.limits(), run.play_round()));
+      }
+    }
+  }
+}
+
+TEST(Step, GivesAgentsSeparateDrawsFromOneSeed) {
+  const Kernel kernel(model("random:H=3,S=3,A=1"));
+  const auto sampler = step_sampler(kernel, 2, Random(0));
+  const Counts& counts = sampler->play(Policy(9), std::vector<Count>(9, 30));
+  EXPECT_NE(counts[0], counts[1]);
+}
+
+TEST(Step, FollowsAnAdversaryAndUnevenSpeeds) {
+  const Kernel kernel(model("random:H=1,S=2,A=1"));
+  const auto by_agent = [](const Policy&, int agent, Count) { return agent; };
+  const std::vector<Count> limits{9, 7};
+  EXPECT_EQ(step_sampler(kernel, 2, Random(0), {by_agent})->play(Policy(2), limits),
+            (Counts{Moves(7, {0, 2, 1}), Moves(7, {1, 2, 1})}));
+  EXPECT_EQ(step_sampler(kernel, 2, Random(0), {by_agent, {4, 1}})->play(Policy(2), limits),
+            (Counts{Moves(9, {0, 2, 1}), Moves(2, {1, 2, 1})}));
+  EXPECT_REFUSED(step_sampler(kernel, 3, Random(0), {by_agent})->play(Policy(2), limits), "chose 2");
+  EXPECT_REFUSED(step_sampler(kernel, 2, Random(0), {.speeds = {1}}), "one positive speed");
+  EXPECT_REFUSED(step_sampler(kernel, 2, Random(0), {.speeds = {1, 0}}), "one positive speed");
+}
+
+TEST(Step, StartsWhereThePolicyLosesMostForTheWorstAdversary) {
+  const EpisodicMdp mdp =
+      model(R"({"horizon": 1, "rewards": [[1, 0], [0, "1/2"]], "transitions": [[[1, 0], [1, 0]], [[1, 0], [1, 0]]]})");
+  const Settings settings{.episodes = 3};
+  EXPECT_EQ(Simulation<Rational>(mdp, settings, Sampling::step, worst_starts(mdp)).play(Random(0)).regret, q("3/2"));
+  EXPECT_REFUSED(Simulation<double>(mdp, settings, Sampling::leap, worst_starts(mdp)), "step sampler");
+}
+
+TEST(Exhaustive, GivesTheLawWorkedOnPaper) {
+  // Without a bonus, Q(0) after two episodes is 2/4 + (3/4) V(s'), where V = 0 only after a visit to state 0.
+  const ExactLaw law = exact_law(model(R"({"horizon": 2, "initial": [1, 0], "rewards": [[[0], [0]], [[0], [1]]],
+      "transitions": [[[0.5, 0.5]], [[0.5, 0.5]]]})"),
+                                 {.episodes = 3, .c = 0});
+  EXPECT_EQ(law.optimism_fails, q("1/8"));  // Q = 1/2 = Q* after two losses, and 1/5 after three
+  EXPECT_EQ(law.mean_regret, 0);
+  EXPECT_EQ(law.rounds, (std::map<Count, Rational>{{3, 1}}));
+  EXPECT_EQ(exact_law(model("gap:H=1,S=1,A=2,gap=1/4,seed=0"), {.agents = 2, .episodes = 2, .c = 0}).mean_regret,
+            q("1/2"));
+}
+
+TEST(Exhaustive, IsTheLawOfBothOtherSamplers) {
+  for (const auto& [name, settings] :
+       {std::pair{"random:H=1,S=2,A=2,seed=1", Settings{.episodes = 30, .c = q("0.1"), .iota = 1}},
+        {"random:H=1,S=2,A=2,seed=1", {.agents = 2, .episodes = 14, .c = q("0.1"), .iota = 1}},
+        {"random:H=2,S=2,A=2,seed=3", {.algorithm = Algorithm::fedq_bernstein, .episodes = 9, .c = 0}}}) {
+    const ExactLaw exact = exact_law(model(name), settings);
+    Histogram<Count> law;
+    Rational total;
+    for (const auto& [rounds, probability] : exact.rounds) {
+      law[rounds] = to_double(probability);
+      total += probability;
+    }
+    EXPECT_EQ(total, 1);
+    for (const Sampling sampling : {Sampling::step, Sampling::leap}) {
+      const Simulation<double> simulation(model(name), settings, sampling);
+      Histogram<Count> seen;
+      double sum = 0;
+      double squares = 0;
+      for (int path = 0; path < 30'000; ++path) {
+        const Totals<double> totals = simulation.play(Random(7, path));
+        ++seen[totals.rounds];
+        sum += totals.regret - to_double(exact.mean_regret);
+        squares += std::pow(totals.regret - to_double(exact.mean_regret), 2);
+      }
+      EXPECT_GT(fit(seen, law), false_alarm) << name;
+      EXPECT_NEAR(sum, 0, 5 * std::sqrt(squares)) << name;
+    }
+  }
+}
+
+TEST(Exhaustive, RefusesACaseThatIsNotTiny) {
+  EXPECT_REFUSED(exact_law(model("random:H=2,S=2,A=2"), {.episodes = 100'000}), "too many sample paths");
+  EXPECT_REFUSED(exact_law(model("random:H=9,S=9,A=2"), {.episodes = 1}), "too many sample paths");
+  EXPECT_REFUSED(exact_law(model("random:H=2,S=2,A=2"), {.agents = 30, .episodes = 1}), "too many sample paths");
+}
+
+TEST(Parallel, RethrowsTheFirstFailureWhateverTheThreads) {
+  for (const int jobs : {1, 4}) {
+    const auto work = [](Count i) {
+      if (i % 7 == 3) refuse("number {}.", i);
+    };
+    EXPECT_REFUSED(with_jobs(jobs, [&] { in_parallel(100, work); }), "number 3.");
+  }
+}
+
+}  // namespace
+}  // namespace fedq::test

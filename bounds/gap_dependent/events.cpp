@@ -28,21 +28,28 @@ void bound_noise(const Path& path, const Real& scale, Judge& judge) {
 
 void is_optimistic(const Path& path, Judge& judge) {
   const Facts& facts = *path.facts;
+  const auto judge_entry = [&](const Place& place, std::string_view part, const Real& best, const Real& entry) {
+    judge.at(place).part(part);
+    certainly(best > 0) ? judge.at_most(best, entry) : judge.require(best <= entry, "0 <= the entry");  // any bonus does
+  };
   auto value = path.v_revisions.begin();
   const auto judge_values_before = [&](Count round) {
     for (; value != path.v_revisions.end() && value->round < round; ++value) {
-      if (certainly(value->value >= facts.H)) continue;
-      judge.at(facts.place_of_cell(value->index, value->round))
-          .part("V* <= V")
-          .at_most(facts.v_star[value->index], value->value);
+      if (!certainly(value->value >= facts.H))
+        judge_entry(facts.place_of_cell(value->index, value->round), "V* <= V", facts.v_star[value->index], value->value);
     }
   };
   for (const auto& [round, triple, q] : path.q_revisions) {
     judge_values_before(round);
-    judge.at(facts.place_of_triple(triple, round)).part("Q* <= Q").at_most(facts.q_star[triple], q);
+    judge_entry(facts.place_of_triple(triple, round), "Q* <= Q", facts.q_star[triple], q);
   }
   judge_values_before(limits::steps);
-  if (path.q_revisions.empty()) judge.skip("the trace logs no Q");
+  if (path.q_revisions.empty()) return judge.skip("the trace logs no Q");
+  if (facts.every_table) return;
+  const std::string seen = fmt::format("the {} of {} rounds that log Q", path.length() - path.unlogged_rounds, path.length());
+  if (2 * path.unlogged_rounds <= path.length()) return judge.only("in " + seen);
+  judge.test(Truth::unknown);
+  judge.skip("nothing is known but " + seen);
 }
 
 void for_each_deviation_total(const Path& path,

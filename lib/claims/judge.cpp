@@ -88,7 +88,7 @@ void Judge::equal(const Real& left, const Real& right) {
 }
 
 void Judge::at_most_attained(const Real& left, const Real& right) {
-  if ((left.is_exact() && right.is_exact()) || certainly(left > right)) return at_most(left, right);
+  if ((left <= right) != Truth::unknown) return at_most(left, right);
   outcome_.screened = true;
 }
 

@@ -96,6 +96,7 @@ class EpisodicTrace {
       facts_.synchronised &= episodes_of(moves, shape) == episodes_of(round.counts.front(), shape);
     }
     facts_.every_table &= !round.q.empty();
+    recorder_.path.unlogged_rounds += round.q.empty() ? 1 : 0;
     learner_.server.follow(round.policy);
     learner_.learn(round.counts);
     follow_exactly(round);

@@ -70,6 +70,7 @@ class RobustVerifier::Rules {
     const std::vector<Real> values = robust::greedy_values(shape_, q_);
     const std::vector<Real> own_values = robust::greedy_values(shape_, own_);
     own_messages_ = epoch.messages;
+    epochs_with_counts_ += std::count(epoch.counts.begin(), epoch.counts.end(), std::nullopt) < agents_ ? 1 : 0;
     for (int agent = 0; agent < agents_; ++agent) {
       draws_[agent].clear();
       if (const auto& counts = epoch.counts[agent]) judge_messages(epoch, agent, *counts, values, own_values);
@@ -84,6 +85,11 @@ class RobustVerifier::Rules {
 
   [[nodiscard]] Verification result() const {
     Verification result = findings_.result(findings_.round() * shape_.pairs() - unjudged_, unjudged_);
+    if (epochs_with_counts_ > 0 && 2 * epochs_with_counts_ < result.rounds && result.verdict == Verdict::conforms) {
+      result.verdict = Verdict::incomplete;
+      result.rules[Rule::message] = result.rules[Rule::sampling] = Status::unchecked;
+      result.reason = fmt::format("only {} epochs have counts; log them in all or in none", epochs_with_counts_);
+    }
     if (result.verdict == Verdict::incomplete && unjudged_ > 0)
       result.reason =
           fmt::format("in {} updates half the buckets or more were not finite, so any Q would do", unjudged_);
@@ -213,6 +219,7 @@ class RobustVerifier::Rules {
   std::vector<Real> own_;  // the table that adopts no logged one
   std::vector<Messages> own_messages_;
   Count unjudged_ = 0;
+  Count epochs_with_counts_ = 0;
 };
 
 RobustVerifier::RobustVerifier(const trace::RobustHeader& header, const Rational& tolerance) {

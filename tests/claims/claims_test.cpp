@@ -284,6 +284,7 @@ TEST(Verdict, HoldsABoundAgainstWhatALearnerCouldReachOnTheModel) {
       R"({"horizon": 1, "initial": [1, 0], "rewards": [[1, 1], [1, 0]], "transitions": [[[1, 0], [1, 0]], [[1, 0], [1, 0]]]})";
   EXPECT_EQ(on("lemma-5.1-count", unreachable, limits::episodes), vacuous);
   EXPECT_EQ(on("type-1", "lottery", 20), vacuous);
+  EXPECT_EQ(on("lemma-f.1-lower", "grid:H=2,N=3", 1000), vacuous);  // the goal is out of reach, so Q* is 0
 }
 
 TEST(Report, IsNoPassIfItJudgedNothingOrLeftARequiredClaimOpen) {
@@ -496,7 +497,7 @@ std::map<std::string, Verdict> on_trace(const Lines& lines) {
 TEST(RecordedCase, OfAnHonestLearnerBreaksNothing) {
   for (const Outsider& honest : {Outsider{.c = 2},
                                  {.c = 2, .rounds = 70, .early_last_round = true, .counts = true, .logs_v = false},
-                                 {.c = 2, .q_every = 3},
+                                 {.c = 2, .rounds = 60, .q_every = 2},
                                  {.c = 2, .uneven = true, .adversarial_starts = true},
                                  {.algorithm = "fedq-bernstein", .c = 2, .last_row = true}}) {
     const auto verdicts = on_trace(honest.trace());
@@ -508,7 +509,9 @@ TEST(RecordedCase, OfAnHonestLearnerBreaksNothing) {
   }
   EXPECT_EQ(on_trace(Outsider{.algorithm = "ucb-hoeffding", .agents = 1}.trace()).at("eq-4"), vacuous);
   EXPECT_EQ(on_trace(Outsider{.logs_v = false, .q_every = 1000}.trace()).at("lemma-f.1-lower"), vacuous);
+  EXPECT_EQ(on_trace(Outsider{.c = 2, .q_every = 3}.trace()).at("lemma-f.1-lower"), undecided);
   EXPECT_FALSE(on_trace(RobustOutsider{}.trace()).contains("any"));
+  EXPECT_EQ(on_trace(RobustOutsider{}.trace()).at("rfq-bounded"), holds);
 }
 
 TEST(RecordedCase, OfAVariantIsJudgedOnItsOwnTables) {

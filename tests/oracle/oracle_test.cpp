@@ -266,6 +266,10 @@ TEST(Oracle, CallsATraceIncompleteIfMostOfItsUpdatesWereNotJudged) {
   EXPECT_THAT(with_q_until(40), Conforms());
   EXPECT_GT(with_q_until(40).unjudged_updates, 0);
 
+  Lines early_counts = RobustOutsider{}.trace();
+  for (Json& line : std::span(early_counts).subspan(2)) line.erase("counts");
+  EXPECT_THAT(verify(early_counts).reason, HasSubstr("only 1 epochs have counts"));
+
   Lines one_lost = RobustOutsider{}.trace();
   one_lost.back().erase("counts");
   for (Json& table : one_lost.back()["messages"]) table[0][0] = "nan";

@@ -78,7 +78,7 @@ class Judge {
 
   /// An identity. Enclosures can break it, but only exact numbers can make it hold.
   void equal(const Real& left, const Real& right);
-  /// A bound that can be met with equality, treated like an identity.
+  /// A bound that can be met with equality. Where enclosures overlap, it is treated like an identity.
   void at_most_attained(const Real& left, const Real& right);
 
   /// A side condition, which does not count toward `holds` or the tightest ratio.

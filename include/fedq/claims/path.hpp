@@ -110,6 +110,7 @@ struct Path {
   std::vector<Revision> v_revisions;
   std::vector<Real> variances;  // the server's (16) after each block, on an exact path that keeps them
   Count switches = 0;
+  Count unlogged_rounds = 0;  // of a trace, without Q
   Count scalars = 0;           // on a simulated path
   std::optional<Real> regret;  // as the simulation counted it, unless the path is a replay
   bool is_complete = false;    // it went on to T_0 steps

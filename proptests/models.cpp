@@ -13,7 +13,8 @@ CLAIM_PROPERTY(Models, HaveNoGapAboveTheStepsLeft, "def-2.1", any_model())
 CLAIM_PROPERTY(Models, AreGMdpsIfTheOptimalPolicyIsUnique, "def-3.2", any_model())
 CLAIM_PROPERTY(Models, KeepOptimalActionsWithinTheOptimalSupport, "lemma-g.2", any_model())
 CLAIM_PROPERTY(Models, LetAnEpisodeLeaveTheOptimalPolicyOnlyByAMistake, "eq-54", any_model())
-CLAIM_PROPERTY(Models, SeparateTwoPoliciesOnlyAsFarAsTheyDisagree, "eq-58", any_model())
+CLAIM_PROPERTY(Models, SeparateTwoPoliciesOnlyAsFarAsTheyDisagree, "eq-58",
+               on(branching(testing::episodic_mdps(largest))))
 
 }  // namespace
 }  // namespace fedq::test

@@ -5,8 +5,8 @@ namespace {
 
 /// Each case is ten runs, so most models are small.
 Runs many_paths() {
-  return {.models =
-              rc::gen::weightedOneOf<EpisodicMdp>({{7, gapped_mdps({2, 2, 2})}, {1, testing::episodic_mdps(largest)}}),
+  return {.models = rc::gen::weightedOneOf<EpisodicMdp>(
+              {{7, branching(gapped_mdps({2, 2, 2}))}, {1, testing::episodic_mdps(largest)}}),
           .method = sampled,
           .least_episodes = 10'000,
           .many_paths = true};

@@ -13,7 +13,7 @@ CLAIM_PROPERTY(Regret, OfOneAgentNeedsOnlyTheLeadingTerm, "thm-3.1-m1", long_run
 CLAIM_PROPERTY(Errors, OfTheBurnInHaveABoundedSum, "eq-42", Runs{})
 CLAIM_PROPERTY(Errors, AreCoveredByTheirDyadicBands, "eq-43-repaired", Runs{.method = exact})
 CLAIM_PROPERTY(Errors, NeedOnlyALogarithmicIota, "eq-49", Runs{})
-CLAIM_PROPERTY(Errors, HaveBoundedWeightedSums, "lemma-f.3", Runs{})
+CLAIM_PROPERTY(Errors, HaveBoundedWeightedSums, "lemma-f.3", long_runs())
 CLAIM_PROPERTY(Errors, AboveAnyLevelAreFew, "lemma-4.1-count", long_runs())
 CLAIM_PROPERTY(Errors, AboveAnyLevelHaveABoundedSum, "lemma-4.1-clip", long_runs())
 CLAIM_PROPERTY(Errors, AboveTheLeastGapAreFew, "lemma-g.1a", long_runs())

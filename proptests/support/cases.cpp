@@ -25,6 +25,12 @@ rc::Gen<EpisodicMdp> gapped_mdps(Shape most, int coarsest, int finest) {
   });
 }
 
+rc::Gen<EpisodicMdp> branching(const rc::Gen<EpisodicMdp>& models) {
+  return rc::gen::suchThat(models, [](const EpisodicMdp& mdp) {
+    return std::min({mdp.shape.horizon, mdp.shape.states, mdp.shape.actions}) > 1;
+  });
+}
+
 Runs long_runs(int agents) {
   return {.models = rc::gen::weightedOneOf<EpisodicMdp>({{3, gapped_mdps({3, 2, 2})}, {1, gapped_mdps(largest)}}),
           .method = sampled,

@@ -44,7 +44,10 @@ inline constexpr Algorithm bernstein = Algorithm::fedq_bernstein;
 /// 1 / `coarsest`.
 rc::Gen<EpisodicMdp> gapped_mdps(Shape most, int coarsest = 1, int finest = 1000);
 
-/// Long runs on such models: the bounds in C_min beat the trivial ones on no others.
+/// Those of the models that have more than one step, state and action.
+rc::Gen<EpisodicMdp> branching(const rc::Gen<EpisodicMdp>& models);
+
+/// Long runs on G-MDPs: the bounds in C_min beat the trivial ones on no others.
 Runs long_runs(int agents = most_agents);
 
 rc::Gen<claims::Case> cases_of(const Runs& runs);

@@ -6,6 +6,7 @@
 #include <regex>
 #include <sstream>
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the pattern is fixed and valid
 int main(int argc, char** argv) {
   // The quick run. RapidCheck draws and prints a fresh seed if the environment's RC_PARAMS names none.
   const char* given = std::getenv("RC_PARAMS");

@@ -11,6 +11,7 @@ using Report = Hoeffding::Report;
 
 static_assert(!reference::Arithmetic<Rational>, "it has no square root");
 
+// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest's own style
 MATCHER_P(Is, text, "") {
   *result_listener << "which is " << to_text(arg);
   return certainly(equals(arg, q(text)));
@@ -97,20 +98,29 @@ TEST(Reference, HearsOnlyTheAgentsThatVisitedATriple) {
 
 TEST(Reference, HasEachAgentReportWhatItSawUntilOneReachesAThreshold) {
   Hoeffding learner(model(doors), 2, 0, 0);
-  learner.pi = {{1, 0}, {1, 0}};  // state 1, action 0, state 0, action 1, state 1
-  learner.V = {{5, 7}, {3, 11}, {13, 4}};
+  learner.pi = {{1, 0}, {0, 1}};  // state 1, action 0, state 0, action 0, state 0
+  learner.V = {{5, 7}, {3, 11}, {4, 13}};
   learner.N[2] = 48;
-  learner.N[5] = 36;  // thresholds of 4 and 3
+  learner.N[4] = 36;  // thresholds of 4 and 3
   Random random(0);
-  EXPECT_THAT(learner.collect(random), ElementsAre(1, 0, 1));
+  EXPECT_THAT(learner.collect(random), ElementsAre(1, 0, 0));
   const auto agents = learner.explore(random);
   ASSERT_EQ(agents.size(), 2);
   for (const auto& agent : agents) {
     ASSERT_EQ(agent.size(), 8);
     EXPECT_THAT(agent[2], ::testing::FieldsAre(3, Is("3/9"), Is("9"), Is("27")));
-    EXPECT_THAT(agent[5], ::testing::FieldsAre(3, Is("6/9"), Is("12"), Is("48")));
+    EXPECT_THAT(agent[4], ::testing::FieldsAre(3, Is("5/9"), Is("12"), Is("48")));
     EXPECT_EQ(Hoeffding::sum(agent, &Report::n), 6);
   }
+}
+
+TEST(Reference, CreditsEachVisitWithTheValueOfTheVeryNextState) {
+  Hoeffding learner(any_of_shape(2, 3, 1), 1, 0, 0);
+  learner.V = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+  Hoeffding::Agent agent(6);
+  learner.record(agent, {0, 1, 2});
+  EXPECT_THAT(agent[0], ::testing::FieldsAre(1, ::testing::_, Is("5"), Is("25")));
+  EXPECT_THAT(agent[4], ::testing::FieldsAre(1, ::testing::_, Is("9"), Is("81")));
 }
 
 TEST(Reference, AbortsAtAnyTriple) {
@@ -147,6 +157,8 @@ TEST(Reference, KeepsTheVarianceBeforeAndAfterTheRound) {
   Bernstein learner(any_of_shape(4, 1, 1), 2, 1, 1);
   learner.update(0, {{1, 0, 1, 1}, {1, 0, 3, 9}});
   learner.update(0, {{1, 0, 4, 16}});
+  EXPECT_THAT(learner.W1[0], Is("26"));
+  EXPECT_THAT(learner.W2[0], Is("8"));
   EXPECT_THAT(learner.W[0], Is("1"));          // of 1 and 3
   EXPECT_THAT(learner.W_next[0], Is("14/9"));  // of 1, 3 and 4
   EXPECT_EQ(learner.N[0], 3);

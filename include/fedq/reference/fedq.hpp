@@ -72,8 +72,10 @@ struct FedQHoeffding {
       if (!reports.empty()) update(x, reports);
     }
     for (int h = 0; h < H; ++h) {
-      for (int s = 0; s < S; ++s) V[h][s] = value(h, s);
-      for (int s = 0; s < S; ++s) pi[h][s] = greedy(h, s);
+      for (int s = 0; s < S; ++s) {
+        V[h][s] = value(h, s);
+        pi[h][s] = greedy(h, s);
+      }
     }
   }
 

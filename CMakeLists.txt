@@ -21,6 +21,7 @@ function(fedq_own_target target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     $<$<BOOL:${FEDQ_STRICT}>:-Werror>
+    -fPIC -fno-semantic-interposition  # so that the libraries link into a shared object, at no cost in speed
     -ffp-contract=off -fno-math-errno)  # fused multiply-adds would make a seed's path depend on the processor
   # The lint, coverage and sanitizer builds set CMAKE_UNITY_BUILD, and so read the heavy headers once per folder.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

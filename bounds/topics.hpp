@@ -35,9 +35,9 @@ inline Claim refutable(Claim claim) {
 
 /// The twin of `claim` without one hypothesis. The event that made it a sure consequence no longer does.
 template <Recorded P>
-Claim unguarded(Claim claim, const Hypothesis<P>& dropped) {
-  auto& body = std::get<OnRuns<P>>(claim.body);
-  std::erase_if(body.hypotheses, [&](const Hypothesis<P>& hypothesis) { return hypothesis.name == dropped.name; });
+Claim unguarded(Claim claim, const FixedHypothesis<P>& dropped) {
+  auto& body = std::get<OnAnyRuns>(claim.body);
+  std::erase_if(body.hypotheses, [&](const auto& hypothesis) { return hypothesis.name == dropped.name; });
   body.given = {};
   claim.statement = fmt::format("{} without the hypothesis of {}.", claim.id, dropped.name);
   claim.id += "-unguarded";

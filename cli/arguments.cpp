@@ -10,64 +10,57 @@
 
 namespace fedq::cli {
 
-bool Arguments::has_any(std::span<const std::string_view> names) const {
-  return std::ranges::any_of(names, [&](std::string_view name) { return has(name); });
-}
-
-std::optional<std::string> Arguments::text(std::string_view name) const {
-  const auto found = options.find(name);
+std::optional<std::string> Arguments::text(const Option& which) const {
+  const auto found = options.find(which.name);
   return found == options.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<Rational> Arguments::number(std::string_view name) const {
-  const auto given = text(name);
-  return given ? std::optional(for_option(name, [&] { return parse_rational(*given); })) : std::nullopt;
+std::optional<Rational> Arguments::get(const Fraction& which) const {
+  const auto given = text(which);
+  return given ? std::optional(for_option(which.name, [&] { return parse_rational(*given); })) : std::nullopt;
 }
 
-std::optional<Count> Arguments::count(std::string_view name, Count least, Count most) const {
-  const auto given = text(name);
-  return given ? std::optional(for_option(name, [&] { return parse_count(*given, least, most); })) : std::nullopt;
-}
-
-std::optional<int> Arguments::small_count(std::string_view name, int least, int most) const {
-  return count(name, least, most);
-}
-
-std::optional<std::size_t> Arguments::choice(std::string_view name, std::span<const std::string_view> choices) const {
-  const auto given = text(name);
+std::optional<std::size_t> Arguments::choice(const Option& which, std::span<const std::string_view> choices) const {
+  const auto given = text(which);
   if (!given) return std::nullopt;
   const auto found = std::ranges::find(choices, *given);
   if (found == choices.end())
-    refuse("{}: {} is not one of {}", name, quote(*given), fmt::format("{}", fmt::join(choices, ", ")));
+    refuse("{}: {} is not one of {}", which.name, quote(*given), fmt::format("{}", fmt::join(choices, ", ")));
   return found - choices.begin();
 }
 
-std::uint64_t Arguments::seed() const { return count("--seed", 0, std::numeric_limits<Count>::max()).value_or(0); }
-
-void Arguments::forbid(std::span<const std::string_view> names, std::string_view reason) const {
-  for (const std::string_view name : names) {
-    if (has(name)) refuse("{} does not apply {}", name, reason);
+void Arguments::forbid(std::span<const Option> some, std::string_view reason) const {
+  for (const Option& which : some) {
+    if (has(which)) refuse("{} does not apply {}", which.name, reason);
   }
 }
 
-std::vector<int> Arguments::small_counts(std::string_view name, int least, int most) const {
+std::vector<int> Arguments::get(const List& which) const {
   std::vector<std::string> parts;
-  if (const auto list = text(name)) boost::split(parts, *list, boost::is_any_of(","));
+  if (const auto list = text(which)) boost::split(parts, *list, boost::is_any_of(","));
   std::vector<int> counts(parts.size());
   std::ranges::transform(parts, counts.begin(), [&](const std::string& part) {
-    return static_cast<int>(for_option(name, [&] { return parse_count(part, least, most); }));
+    return static_cast<int>(for_option(which.name, [&] { return parse_count(part, which.least, which.most); }));
   });
   return counts;
 }
 
 LoadedMdp Arguments::model(const std::string& source) const {
-  ModelOptions options{.horizon = small_count("--horizon", 1, limits::horizon),
-                       .discount = number("--discount"),
-                       .rescale_rewards = has("--rescale-rewards"),
+  ModelOptions options{.horizon = get(option::horizon),
+                       .discount = get(option::discount),
+                       .rescale_rewards = has(option::rescale_rewards),
                        .needs_start_law = command != "solve"};
-  if (has("--initial"))
-    options.initial = text("--initial") == "uniform" ? Starts() : Starts(small_counts("--initial", 0, limits::triples));
-  return load_mdp(source, options);
+  if (has(option::initial))
+    options.initial = text(option::initial) == "uniform" ? Starts() : Starts(get(option::initial));
+  LoadedMdp loaded = load_mdp(source, options);
+  for (std::string& note : loaded.notes) note = with_options_named(note);
+  return loaded;
+}
+
+std::vector<std::string> Arguments::inputs() const {
+  if (command != "check") return words;
+  const auto input = has(option::mdp) ? text(option::mdp) : text(option::trace);
+  return input ? std::vector{*input} : std::vector<std::string>();
 }
 
 }  // namespace fedq::cli

@@ -9,36 +9,9 @@
 #include "fedq/core/error.hpp"
 #include "fedq/mdp/file.hpp"
 #include "fedq/number/text.hpp"
+#include "options.hpp"
 
 namespace fedq::cli {
-
-/// A command line, split but not yet read. Each reader names the option in its refusals.
-struct Arguments {
-  std::string command;
-  std::vector<std::string> words;
-  std::map<std::string, std::string, std::less<>> options;  // a flag has an empty value
-
-  [[nodiscard]] bool has(std::string_view name) const { return options.contains(name); }
-  [[nodiscard]] bool has_any(std::span<const std::string_view> names) const;
-  [[nodiscard]] std::optional<std::string> text(std::string_view name) const;
-  [[nodiscard]] std::optional<Rational> number(std::string_view name) const;
-  [[nodiscard]] std::optional<Count> count(std::string_view name, Count least, Count most) const;
-  [[nodiscard]] std::optional<int> small_count(std::string_view name, int least, int most) const;
-  /// A list with commas.
-  [[nodiscard]] std::vector<int> small_counts(std::string_view name, int least, int most) const;
-  /// The index of the option's value among `choices`.
-  [[nodiscard]] std::optional<std::size_t> choice(std::string_view name,
-                                                  std::span<const std::string_view> choices) const;
-  [[nodiscard]] std::uint64_t seed() const;
-
-  /// Refuses any of these options, which would be ignored.
-  void forbid(std::span<const std::string_view> names, std::string_view reason) const;
-  void forbid(std::initializer_list<std::string_view> names, std::string_view reason) const {
-    forbid(std::span(names), reason);
-  }
-
-  [[nodiscard]] LoadedMdp model(const std::string& source) const;
-};
 
 /// Runs `read`, and puts the option's name in front of any refusal.
 auto for_option(std::string_view name, std::invocable auto read) {
@@ -48,6 +21,39 @@ auto for_option(std::string_view name, std::invocable auto read) {
     refuse("{}: {}", name, error.what());
   }
 }
+
+/// A command line, split but not yet read. Each reader names the option in its refusals.
+struct Arguments {
+  std::string command;
+  std::vector<std::string> words;
+  std::map<std::string, std::string, std::less<>> options;  // a flag has an empty value
+
+  [[nodiscard]] bool has(const Option& which) const { return options.contains(which.name); }
+  [[nodiscard]] std::optional<std::string> text(const Option& which) const;
+  [[nodiscard]] std::optional<Rational> get(const Fraction& which) const;
+  [[nodiscard]] std::vector<int> get(const List& which) const;
+  template <std::integral Integer>
+  [[nodiscard]] std::optional<Integer> get(const Whole<Integer>& which) const {
+    const auto given = text(which);
+    if (!given) return std::nullopt;
+    return static_cast<Integer>(for_option(which.name, [&] { return parse_count(*given, which.least, which.most); }));
+  }
+  template <std::size_t Size>
+  [[nodiscard]] std::optional<std::size_t> get(const Choice<Size>& which) const {
+    return choice(which, which.choices);
+  }
+  /// The index of the option's value among `choices`.
+  [[nodiscard]] std::optional<std::size_t> choice(const Option& which, std::span<const std::string_view> choices) const;
+  [[nodiscard]] std::uint64_t seed() const { return get(option::seed).value_or(0); }
+
+  /// Refuses any of these options, which would be ignored.
+  void forbid(std::span<const Option> some, std::string_view reason) const;
+  void forbid(std::initializer_list<Option> some, std::string_view reason) const { forbid(std::span(some), reason); }
+
+  [[nodiscard]] LoadedMdp model(const std::string& source) const;
+  /// The files that the command reads, which it may not write.
+  [[nodiscard]] std::vector<std::string> inputs() const;
+};
 
 /// The library puts the name of a setting in backquotes. Here it is an option.
 std::string with_options_named(std::string message);

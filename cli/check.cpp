@@ -1,53 +1,29 @@
 #include <fmt/ranges.h>
 
+#include "check_plan.hpp"
 #include "commands.hpp"
-#include "docket.hpp"
 #include "fedq/catalogue.hpp"
 #include "fedq/catalogue/least_c.hpp"
 #include "fedq/episodic/simulation.hpp"
 #include "fedq/mdp/families.hpp"
-#include "fedq/report/gnuplot.hpp"
 #include "fedq/report/junit.hpp"
 #include "fedq/report/page.hpp"
-#include "fedq/robust/simulation.hpp"
 #include "learner_options.hpp"
-#include "output.hpp"
+#include "progress_line.hpp"
 #include "replay.hpp"
 
 namespace fedq::cli {
 namespace {
 
-using reports::Json;
-
 constexpr std::size_t most_claims_explained = 4;
 
-/// The work of a case is cut to a budget, unless the user sets its paths. A path of Robust Fed-Q is never cut.
-void require_affordable_paths(const claims::Docket& docket, const Arguments& arguments) {
-  constexpr double claims_overhead = 30;  // judging a round against playing it, or an epoch against one agent's part
-  constexpr Count most_recorded_rounds = 1'500'000;
-  double seconds = 0;
-  for (const claims::AnyCase& any : docket.cases) {
-    if (const auto* on = std::get_if<claims::Case>(&any); on != nullptr && arguments.has("--paths")) {
-      seconds +=
-          static_cast<double>(on->paths) * claims_overhead *
-          forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap, false, most_recorded_rounds);
-    }
-    if (const auto* on = std::get_if<claims::RobustCase>(&any);
-        on != nullptr && docket.has_claims_on<claims::RobustPath>()) {
-      seconds += static_cast<double>(std::max<Count>(1, on->paths)) * (1 + claims_overhead / on->settings.agents) *
-                 forecast_seconds(on->mdp, resolve(on->mdp, on->settings), false);
-    }
-  }
-  require_affordable(seconds, "lower --paths, --agents or --discount, or split it with --shard", arguments);
-}
-
 /// For a search on optimism: the cases on which the least c is measured.
-std::vector<claims::Case> cases_for_least_c(const Request& request, const claims::Docket& docket) {
+std::vector<claims::Case> cases_for_least_c(const Request& request, const claims::CheckRequest& check) {
   std::vector<claims::Case> cases;
   const auto is_optimism = [](const claims::Claim& claim) {
     return claim.id == "lemma-f.1-lower" || claim.id == "x1-optimism";
   };
-  if (!docket.search || !std::ranges::any_of(docket.claims, is_optimism)) return cases;
+  if (!check.search || !std::ranges::any_of(check.claims, is_optimism)) return cases;
   if (!request.model) {
     for (int horizon = 2; horizon <= 5; ++horizon) cases.push_back({.name = "coin-toss", .mdp = coin_toss(horizon)});
   } else if (const auto* mdp = std::get_if<EpisodicMdp>(&request.model->mdp)) {
@@ -64,83 +40,58 @@ std::vector<claims::Case> cases_for_least_c(const Request& request, const claims
   return cases;
 }
 
-/// The least c that the runs needed, beside the proved one.
-Json least_c(const Request& request, const claims::Docket& docket) {
-  Json rows = Json::array();
-  for (const claims::Case& on : cases_for_least_c(request, docket)) {
-    const Real proved = proved_c(on.mdp.shape.horizon, on.settings.algorithm);
-    rows.push_back({{"model", on.name},
-                    {"horizon", on.mdp.shape.horizon},
-                    {"delta", to_double(on.settings.delta)},
-                    {"least_c", to_double(experiments::least_optimistic_c(on.mdp, on.settings, docket.seed))},
-                    {"proved_c", to_double(proved)}});
+std::vector<reports::LeastC> least_c(const Request& request, const claims::CheckRequest& check) {
+  std::vector<reports::LeastC> rows;
+  for (const claims::Case& on : cases_for_least_c(request, check)) {
+    rows.push_back({on.name, on.mdp.shape.horizon, to_double(on.settings.delta),
+                    to_double(experiments::least_optimistic_c(on.mdp, on.settings, check.seed)),
+                    to_double(proved_c(on.mdp.shape.horizon, on.settings.algorithm))});
   }
   return rows;
-}
-
-/// The learner's options as they were given; the rest are each case's own.
-Json tuning_of(const Arguments& arguments) {
-  Json tuning = Json::object();
-  for (const auto& [name, value] : arguments.options) {
-    if (is_learner_option(name)) tuning[name.substr(2)] = value;
-  }
-  return tuning;
 }
 
 /// The files and the printing of a report, for `check` and for `merge`.
 class Publisher {
  public:
-  explicit Publisher(const Arguments& arguments)
-      : arguments_(arguments), outputs_(arguments), junit_(outputs_.open_option("--junit")) {
-    if (const auto folder = arguments.text("--report")) page_ = &outputs_.open_in(*folder, "index.html");
-    if (const auto folder = arguments.text("--save")) require_folder(*folder);
+  explicit Publisher(const Arguments& arguments) : arguments_(arguments), outputs_(arguments.inputs()) {
+    if (const auto file = arguments.text(option::junit)) junit_ = &outputs_.open(*file);
+    if (const auto folder = arguments.text(option::report)) page_ = &outputs_.open_in(*folder, "index.html");
+    if (const auto folder = arguments.text(option::save)) io::require_folder(*folder);
   }
 
   bool publish(const Request& request, const CheckPlan& plan, claims::Report report) {
     for (claims::Result& result : report.results) {
+      result.reason = with_options_named(result.reason);
+      for (claims::Finding& finding : result.findings) finding.reason = with_options_named(finding.reason);
       for (auto* witness : {&result.counterexample, &result.worst_case}) {
         if (*witness) (*witness)->command = replay_command(result.claim, **witness, request.arguments);
       }
     }
-    const Json tuning = tuning_of(request.arguments);
-    const Json least = least_c(request, plan.docket);
-    const std::string effort = request.arguments.text("--effort").value_or("quick");
-    std::vector<std::string> notes{fmt::format("fedq {}, seed {}, effort {}", version, report.seed, effort)};
-    for (const auto& [name, value] : tuning.items())
-      notes.front() += fmt::format(", {} {}", name, value.get<std::string>());
-    notes.insert(notes.end(), plan.notes.begin(), plan.notes.end());
-    for (const Json& row : least) {
-      notes.push_back(fmt::format("least c for optimism at delta {:g} on {}, H = {}: {:g}; proved from {:.3f}",
-                                  row["delta"].get<double>(), row["model"].get<std::string>(),
-                                  row["horizon"].get<int>(), row["least_c"].get<double>(),
-                                  row["proved_c"].get<double>()));
-    }
-
-    if (junit_ != nullptr) junit_->write(reports::to_junit(report, plan.standard));
+    const reports::Heading heading{request.arguments.text(option::effort).value_or("quick"),
+                                   learner_options(request.arguments), plan.notes, least_c(request, plan.check)};
+    std::vector<std::string> notes = heading.lines(report);
+    if (junit_ != nullptr) junit_->write(reports::to_junit(report));
     if (page_ != nullptr) {
-      const std::string subject = arguments_.text("--mdp").value_or(
-          arguments_.text("--trace").value_or(request.model ? "a given model" : "the built-in cases"));
-      page_->write(reports::to_page("The papers' claims on " + subject, notes, report, plan.standard));
+      const std::string subject =
+          arguments_.text(option::mdp)
+              .value_or(
+                  arguments_.text(option::trace).value_or(request.model ? "a given model" : "the built-in cases"));
+      page_->write(reports::to_page("The papers' claims on " + subject, notes, report));
     }
-    if (const auto folder = arguments_.text("--save"))
+    if (const auto folder = arguments_.text(option::save))
       notes.push_back(fmt::format("replays saved in {}: {}", *folder, save_witnesses(*folder, report)));
     outputs_.commit();
     for (claims::Result& result : report.results) {
-      if (!plan.docket.search) result.worst_case.reset();  // it was only to be saved
+      if (!plan.check.search) result.worst_case.reset();  // it was only to be saved
     }
 
-    if (arguments_.has("--json") || request.arguments.has("--json")) {
-      Json json{{"version", version}, {"seed", report.seed}, {"effort", effort},
-                {"tuning", tuning},   {"notes", plan.notes}, {"claims", Json::array()}};
-      for (const claims::Result& result : report.results)
-        json["claims"].push_back(reports::to_json(result, plan.standard));
-      if (!least.empty()) json["least_c"] = least;
-      print(reports::to_line(json));
+    if (arguments_.has(option::json) || request.arguments.has(option::json)) {
+      io::print(to_json(report, heading));
     } else {
-      print(fmt::format("{}\n\n{}", fmt::join(notes, "\n"),
-                        to_table(report, plan.standard, report.results.size() <= most_claims_explained)));
+      io::print(fmt::format("{}\n\n{}", fmt::join(notes, "\n"),
+                            to_table(report, report.standard, report.results.size() <= most_claims_explained)));
     }
-    return report.is_acceptable(plan.standard);
+    return report.is_acceptable();
   }
 
  private:
@@ -149,7 +100,7 @@ class Publisher {
     for (const claims::Result& result : report.results) {
       const auto& witness = result.counterexample ? result.counterexample : result.worst_case;
       if (!witness) continue;
-      if (witness->on) outputs_.open_in(folder, result.claim.id + ".json").write(witness->model() + '\n');
+      if (!witness->model.empty()) outputs_.open_in(folder, result.claim.id + ".json").write(witness->model + '\n');
       outputs_.open_in(folder, result.claim.id + ".sh").write(witness->command + '\n');
       ++saved;
     }
@@ -157,30 +108,31 @@ class Publisher {
   }
 
   const Arguments& arguments_;
-  Outputs outputs_;
-  OutputFile* junit_;
-  OutputFile* page_ = nullptr;
+  io::Outputs outputs_;
+  io::OutputFile* junit_ = nullptr;
+  io::OutputFile* page_ = nullptr;
 };
 
 }  // namespace
 
 bool run_check(const Arguments& arguments) {
   Request request{arguments};
-  if (const auto source = arguments.text("--mdp")) request.model = arguments.model(*source);
+  if (const auto source = arguments.text(option::mdp)) request.model = arguments.model(*source);
   const auto shard = read_shard_option(arguments);
   const CheckPlan plan = plan_check(request);
   ProgressLine progress("judging");
   if (shard) {
-    const std::string results = check_shard(plan.docket, shard->index, shard->count, std::ref(progress));
+    const std::string results = check_shard(plan.check, shard->index, shard->count, std::ref(progress));
     ShardWriter writer(request, *shard);
     writer.write(results + '\n');
     writer.finish();
     return true;
   }
-  require_affordable_paths(plan.docket, arguments);
-  cases_for_least_c(request, plan.docket);  // refused now, if at all, and not after the work
+  require_affordable(forecast_seconds(plan.check), "lower --paths, --agents or --discount, or split it with --shard",
+                     arguments);
+  cases_for_least_c(request, plan.check);  // refused now, if at all, and not after the work
   Publisher publisher(arguments);
-  claims::Report report = check(plan.docket, std::ref(progress));
+  claims::Report report = check(plan.check, std::ref(progress));
   progress.clear();
   return publisher.publish(request, plan, std::move(report));
 }
@@ -190,7 +142,7 @@ bool merge_check(const ShardSet& shards, const Arguments& merge) {
   std::vector<std::string> results;
   shards.for_each_line([&](const std::string& line) { results.push_back(line); });
   const CheckPlan plan = plan_check(shards.request());
-  return publisher.publish(shards.request(), plan, merge_shards(plan.docket, results));
+  return publisher.publish(shards.request(), plan, merge_shards(plan.check, results));
 }
 
 }  // namespace fedq::cli

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "arguments.hpp"
+#include "fedq/core/version.hpp"
+#include "fedq/io/output.hpp"
 
 namespace fedq::cli {
-
-inline constexpr const char* version = FEDQ_VERSION;
 
 /// A command returns whether every verdict was acceptable, and throws if it reached none.
 bool run_check(const Arguments& arguments);

@@ -2,53 +2,67 @@
 
 namespace fedq::cli {
 
+reports::Given learner_options(const Arguments& arguments) {
+  reports::Given given;
+  for (const auto& [name, value] : arguments.options) {
+    const auto is_in = [&, &key = name](std::span<const Option> some) {
+      return std::ranges::count(some, key, &Option::name) > 0;
+    };
+    if (is_in(option::of_all_runs) || is_in(option::of_episodic_runs) || is_in(option::of_robust_runs))
+      given.emplace_back(name.substr(2), value);
+  }
+  return given;
+}
+
 claims::Overrides read_overrides(const Arguments& a) {
-  claims::Overrides overrides{.agents = a.small_count("--agents", 1, limits::agents),
-                              .episodes = a.count("--episodes", 1, limits::episodes),
-                              .c = a.number("--c"),
-                              .iota = a.number("--iota"),
-                              .delta = a.number("--delta"),
-                              .paths = a.count("--paths", 1, limits::paths),
-                              .samples = a.count("--samples", 1, limits::episodes),
-                              .byzantine = a.small_count("--byzantine", 0, limits::agents),
-                              .attack_size = a.number("--attack-size"),
-                              .buckets = a.small_count("--buckets", 0, limits::agents),
-                              .c1 = a.number("--c1")};
-  std::vector<std::string_view> algorithms(algorithm_names.begin(), algorithm_names.end());
+  claims::Overrides overrides{.agents = a.get(option::agents),
+                              .episodes = a.get(option::episodes),
+                              .c = a.get(option::c),
+                              .iota = a.get(option::iota),
+                              .delta = a.get(option::delta),
+                              .paths = a.get(option::paths),
+                              .samples = a.get(option::samples),
+                              .byzantine = a.get(option::byzantine),
+                              .attack_size = a.get(option::attack_size),
+                              .buckets = a.get(option::buckets),
+                              .c1 = a.get(option::c1)};
+  std::vector<std::string_view> algorithms = algorithm_names();
   algorithms.push_back(trace::robust_algorithm);
-  if (const auto index = a.choice("--algorithm", algorithms)) overrides.algorithm = find_algorithm(algorithms[*index]);
-  if (const auto index = a.choice("--attack", robust::attack_names)) overrides.attack = robust::attack_names.at(*index);
-  if (const auto index = a.choice("--aggregator", std::array{"median-of-means"sv, "mean"sv})) {
+  if (const auto index = a.choice(option::algorithm, algorithms))
+    overrides.algorithm = find_algorithm(algorithms[*index]);
+  if (const auto index = a.choice(option::attack, robust::attack_names))
+    overrides.attack = robust::attack_names.at(*index);
+  if (const auto index = a.get(option::aggregator)) {
     overrides.aggregator = static_cast<robust::Aggregator>(*index);
   }
-  if (const auto index = a.choice("--numbers", std::array{"double"sv, "exact"sv}))
-    overrides.method = static_cast<claims::Method>(*index);
-  if (a.choice("--sampler", std::array{"leap"sv, "step"sv, "exhaustive"sv}) == 2) {
+  if (const auto index = a.get(option::numbers)) overrides.method = static_cast<claims::Method>(*index);
+  if (a.get(option::sampler) == 2) {
     if (overrides.method == claims::Method::sampled)
       refuse("the exhaustive sampler is always exact; leave out --numbers double");
-    a.forbid({"--paths", "--starts", "--speeds", "--max-rounds", "--csv"}, "to the exhaustive sampler");
+    a.forbid({option::paths, option::starts, option::speeds, option::max_rounds, option::csv},
+             "to the exhaustive sampler");
     overrides.method = claims::Method::exhaustive;
   }
-  if (a.has("--path")) a.forbid({"--paths"}, "together with --path");
+  if (a.has(option::path)) a.forbid({option::paths}, "together with --path");
   return overrides;
 }
 
 void require_options_for(const Mdp& mdp, const Arguments& arguments) {
   const bool is_episodic = std::holds_alternative<EpisodicMdp>(mdp);
-  const auto algorithm = arguments.text("--algorithm");
+  const auto algorithm = arguments.text(option::algorithm);
   if (algorithm && (*algorithm == trace::robust_algorithm) == is_episodic) {
     refuse("{} needs {}", *algorithm,
            is_episodic ? "a discounted model; give --discount G" : "an episodic model; give --horizon H");
   }
   if (is_episodic) {
-    arguments.forbid(robust_options, "to an episodic model; it is for robust-fed-q");
+    arguments.forbid(option::of_robust_runs, "to an episodic model; it is for robust-fed-q");
   } else {
-    arguments.forbid(episodic_options, "to robust-fed-q, which runs on a discounted model");
+    arguments.forbid(option::of_episodic_runs, "to robust-fed-q, which runs on a discounted model");
   }
 }
 
 void require_affordable(double seconds, std::string_view remedy, const Arguments& arguments) {
-  if (seconds < 3600 || arguments.has("--allow-long")) return;
+  if (seconds < 3600 || arguments.has(option::allow_long)) return;
   refuse("this would take about {:.2g} hours of one core; {}, or give --allow-long to go ahead", seconds / 3600,
          remedy);
 }

@@ -1,24 +1,12 @@
 #pragma once
 
 #include "arguments.hpp"
-#include "fedq/claims/case.hpp"
+#include "fedq/report/json.hpp"
 
 namespace fedq::cli {
 
-using namespace std::string_view_literals;
-
-inline constexpr std::array model_options{"--horizon"sv, "--discount"sv, "--initial"sv, "--rescale-rewards"sv};
-inline constexpr std::array episodic_options{"--episodes"sv, "--c"sv,      "--iota"sv,      "--sampler"sv,
-                                             "--starts"sv,   "--speeds"sv, "--max-rounds"sv};
-inline constexpr std::array robust_options{"--samples"sv, "--byzantine"sv, "--attack"sv,    "--attack-size"sv,
-                                           "--buckets"sv, "--c1"sv,        "--aggregator"sv};
-inline constexpr std::array shared_options{"--algorithm"sv, "--agents"sv, "--delta"sv,
-                                           "--numbers"sv,   "--paths"sv,  "--path"sv};
-
-inline bool is_learner_option(std::string_view name) {
-  const auto is_in = [&](const auto& names) { return std::ranges::count(names, name) > 0; };
-  return is_in(shared_options) || is_in(episodic_options) || is_in(robust_options);
-}
+/// The learner's options that were given, without their dashes.
+reports::Given learner_options(const Arguments& arguments);
 
 /// What `check` and `simulate` both take.
 claims::Overrides read_overrides(const Arguments& arguments);

@@ -2,7 +2,6 @@
 
 #include "commands.hpp"
 #include "fedq/core/parallel.hpp"
-#include "output.hpp"
 
 namespace {
 
@@ -15,7 +14,7 @@ bool run(const Arguments& arguments) {
       {"vectors", run_vectors}, {"reproduce", run_reproduce}, {"merge", run_merge}};
   bool acceptable = false;
   const auto command = [&] { acceptable = commands.at(arguments.command)(arguments); };
-  if (const auto jobs = arguments.small_count("--jobs", 1, fedq::limits::jobs)) {
+  if (const auto jobs = arguments.get(option::jobs)) {
     fedq::with_jobs(*jobs, command);
   } else {
     command();
@@ -27,11 +26,11 @@ bool run(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
-  guard_output_files();
+  fedq::io::guard_output_files();
   try {
     const auto arguments = parse_command_line(argc, argv);
     const bool acceptable = !arguments || run(*arguments);
-    flush_standard_output();
+    fedq::io::flush_standard_output();
     return acceptable ? 0 : 1;
   } catch (const std::bad_alloc&) {
     std::cerr << "fedq: out of memory\n";

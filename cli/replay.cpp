@@ -19,7 +19,7 @@ std::string numbers_option(Method method) {
 
 std::string options_of(const claims::Case& on) {
   const Settings& settings = on.settings;
-  std::string options = fmt::format("--algorithm {} --agents {} --episodes {} --delta {}", name_of(settings.algorithm),
+  std::string options = fmt::format("--algorithm {} --agents {} --episodes {} --delta {}", settings.algorithm->name,
                                     settings.agents, settings.episodes, to_text(settings.delta));
   if (settings.c) options += " --c " + to_text(*settings.c);
   if (settings.iota) options += " --iota " + to_text(*settings.iota);
@@ -30,7 +30,7 @@ std::string options_of(const claims::RobustCase& on) {
   const robust::Settings& settings = on.settings;
   const bool mean = settings.aggregator == robust::Aggregator::mean;
   return fmt::format("--agents {} --byzantine {} --attack {} --attack-size {} --samples {} {} --c1 {} --delta {} {}",
-                     settings.agents, settings.byzantine, settings.attack.name(), to_text(on.attack_size),
+                     settings.agents, settings.byzantine, settings.attack.name(), to_text(settings.attack.size),
                      settings.samples,
                      mean ? "--aggregator mean" : fmt::format("--buckets {}", resolve(on.mdp, settings).buckets),
                      to_text(settings.c1), to_text(settings.delta), numbers_option(on.method));
@@ -39,38 +39,37 @@ std::string options_of(const claims::RobustCase& on) {
 /// No option gives the settings of this built-in case, so it is named, with the changes that the user made to it.
 std::string options_by_name(const claims::RobustCase& on, const Arguments& check) {
   std::string options = "--case " + shell_word(on.name);
-  for (const auto& [name, value] : check.options) {
-    if (is_learner_option(name) && !name.starts_with("--path"))
-      options += fmt::format(" {} {}", name, shell_word(value));
+  for (const auto& [name, value] : learner_options(check)) {
+    if (!name.starts_with("path")) options += fmt::format(" --{} {}", name, shell_word(value));
   }
   return options;
 }
 
 std::string on_trace(const std::string& start, const Arguments& check) {
-  const std::string trace = check.text("--trace").value();
+  const std::string trace = check.text(option::trace).value();
   if (!std::filesystem::is_regular_file(trace)) return "";
   return fmt::format("{} --trace {} --tolerance {}", start, shell_word(std::filesystem::absolute(trace)),
-                     shell_word(check.text("--tolerance").value_or("1e-9")));
+                     shell_word(check.text(option::tolerance).value_or("1e-9")));
 }
 
 }  // namespace
 
 std::string replay_command(const claims::Claim& claim, const claims::Witness& witness, const Arguments& check) {
   const std::string start = "fedq check " + claim.id;
-  if (witness.point)
-    return fmt::format("{} --at {}", start, describe(std::get<claims::OnPoints>(claim.body), *witness.point));
-  if (!witness.on) return on_trace(start, check);
+  if (witness.point) return fmt::format("{} --at {}", start, describe(*claim.on_points(), *witness.point));
+  if (!witness.on || witness.on->get<claims::RecordedCase>() != nullptr) return on_trace(start, check);
   const auto with_paths = [&](const auto& on, const std::string& command) {
     if (witness.only_path) return fmt::format("{} --seed {} --path {}", command, witness.seed, *witness.only_path);
     return on.method == Method::exhaustive ? command
                                            : fmt::format("{} --seed {} --paths {}", command, witness.seed, on.paths);
   };
   const auto with_model = [&](const auto& on) {
-    return with_paths(on, fmt::format("echo {} | {} --mdp - {}", shell_word(witness.model()), start, options_of(on)));
+    return with_paths(on, fmt::format("echo {} | {} --mdp - {}", shell_word(witness.model), start, options_of(on)));
   };
-  if (const auto* episodic = std::get_if<claims::Case>(&*witness.on)) return with_model(*episodic);
-  const auto& robust = std::get<claims::RobustCase>(*witness.on);
-  return robust.is_hand_made() ? with_paths(robust, start + " " + options_by_name(robust, check)) : with_model(robust);
+  if (const auto* episodic = witness.on->get<claims::Case>()) return with_model(*episodic);
+  const auto& robust = *witness.on->get<claims::RobustCase>();
+  return robust.settings.is_hand_made() ? with_paths(robust, start + " " + options_by_name(robust, check))
+                                        : with_model(robust);
 }
 
 }  // namespace fedq::cli

@@ -1,24 +1,24 @@
 #include "commands.hpp"
 #include "fedq/catalogue.hpp"
 #include "fedq/catalogue/figures.hpp"
-#include "fedq/report/gnuplot.hpp"
 #include "fedq/report/page.hpp"
-#include "output.hpp"
+#include "progress_line.hpp"
 
 namespace fedq::cli {
 
 bool run_reproduce(const Arguments& arguments) {
   const std::string& folder = arguments.words.front();
-  const int paths = arguments.small_count("--paths", 1, 1000).value_or(10);
+  const int paths = arguments.get(option::figure_paths).value_or(10);
   std::vector<figures::Recipe> recipes = figures::paper_figures();
   std::vector<std::string_view> names(recipes.size());
   std::ranges::transform(recipes, names.begin(), &figures::Recipe::name);
-  const auto only = arguments.choice("--figure", names);
+  const auto only = arguments.choice(option::figure, names);
   if (only) recipes = {recipes[*only]};
 
-  Outputs outputs(arguments);
-  OutputFile& page = outputs.open_in(folder, "index.html");
-  figures::run_gnuplot("set terminal svg\nplot x\n");  // better to learn now that it is missing
+  io::Outputs outputs;
+  io::OutputFile& page = outputs.open_in(folder, "index.html");
+  draw({.panels = {{.series = {{.points = {{1, 1}, {2, 2}}}}}}},
+       figures::Format::svg);  // fails now if gnuplot is missing
   ProgressLine progress("reproducing");
   std::vector<reports::Drawing> drawings;
   for (const auto& [name, make] : recipes) {
@@ -33,16 +33,15 @@ bool run_reproduce(const Arguments& arguments) {
       only ? claims::Report()
            : claims::check({.claims = select(catalogue(), {"emp-*", "rfq-no-floor"}), .seed = arguments.seed()});
   const std::string note =
-      fmt::format("fedq {}, seed {}. Lines are medians of {} paths, and bands run from 10% to 90%.", version,
+      fmt::format("fedq {}, seed {}. Lines are medians of {} paths, and bands run from 10% to 90%.", version(),
                   arguments.seed(), paths);
-  page.write(
-      reports::to_page("The papers' experiments, rerun", {note}, report, claims::Standard::as_expected, drawings));
+  page.write(reports::to_page("The papers' experiments, rerun", {note}, report, drawings));
   outputs.commit();
   progress.clear();
 
-  print(note + "\n\n");
-  for (const auto& [figure, svg] : drawings) print(fmt::format("{}\n  {}\n\n", figure.title, figure.caption));
-  if (!only) print(to_table(report, claims::Standard::as_expected, false));
+  io::print(note + "\n\n");
+  for (const auto& [figure, svg] : drawings) io::print(fmt::format("{}\n  {}\n\n", figure.title, figure.caption));
+  if (!only) io::print(to_table(report, claims::Standard::as_expected, false));
   return report.is_acceptable();
 }
 

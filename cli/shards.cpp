@@ -1,17 +1,16 @@
 #include "shards.hpp"
 
 #include <boost/crc.hpp>
-#include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "fedq/io/input.hpp"
 #include "fedq/number/text.hpp"
-#include "mdp/reader.hpp"
-#include "output.hpp"
 
 namespace fedq::cli {
 namespace {
 
-using reports::Json;
+using Json = nlohmann::ordered_json;
 
 constexpr std::string_view format = "fedq-shard/1";
 constexpr int most_shards = 1'000'000;
@@ -26,9 +25,9 @@ std::string last_line(std::uint32_t checksum) { return fmt::format(R"({{"checksu
 
 /// Calls `take` with each line but the last, the first included.
 void read_shard(const std::string& name, const std::function<void(const std::string&)>& take) {
-  std::ifstream file = open_input(name);
+  std::ifstream file = io::open_input(name);
   std::uint32_t checksum = 0;
-  for (std::string line; json::read_text(file, name, '\n', line);) {
+  for (std::string line; io::read_text(file, name, '\n', line);) {
     if (line.ends_with('\r')) line.pop_back();
     if (line == last_line(checksum) && (file >> std::ws).eof()) return;
     add_to_checksum(checksum, line);
@@ -41,19 +40,19 @@ Json first_line(const std::string& name) {
   std::string first;
   read_shard(name, [&](const std::string& line) { first = first.empty() ? line : first; });
   Json json = Json::parse(first, nullptr, false);
-  if (!json.is_object() || json["format"] != format || json["version"] != version)
-    refuse("{}: not a shard of fedq {}", name, version);
+  if (!json.is_object() || json["format"] != format || json["version"] != version())
+    refuse("{}: not a shard of fedq {}", name, version());
   return json;
 }
 
 }  // namespace
 
 std::optional<Shard> read_shard_option(const Arguments& arguments) {
-  const auto text = arguments.text("--shard");
+  const auto text = arguments.text(option::shard);
   if (!text) return std::nullopt;
-  arguments.forbid({"--trace", "--csv", "--junit", "--report", "--save"},
+  arguments.forbid({option::trace, option::csv, option::junit, option::report, option::save},
                    "to a shard; `fedq merge` takes --junit and --report");
-  return for_option("--shard", [&] {
+  return for_option(option::shard.name, [&] {
     const std::size_t slash = text->find('/');
     if (slash == std::string::npos) refuse("{} is not K/N", quote(*text));
     const Count count = parse_count(text->substr(slash + 1), 1, most_shards);
@@ -63,25 +62,27 @@ std::optional<Shard> read_shard_option(const Arguments& arguments) {
 
 ShardWriter::ShardWriter(const Request& request, Shard shard) {
   auto options = request.arguments.options;
-  for (const char* own : {"--shard", "--jobs", "--allow-long"}) options.erase(own);
-  options["--seed"] = std::to_string(request.arguments.seed());
+  for (const std::string_view own : {option::shard.name, option::jobs.name, option::allow_long.name})
+    options.erase(std::string(own));
+  options[std::string(option::seed.name)] = std::to_string(request.arguments.seed());
   // The model itself is compared, so its file may have another name on another machine.
-  if (options.contains("--mdp")) options["--mdp"] = "-";
+  if (request.arguments.has(option::mdp)) options[std::string(option::mdp.name)] = "-";
   const bool is_check = request.arguments.command == "check";
   Json run{{"command", request.arguments.command},
            {"words", is_check ? request.arguments.words : std::vector<std::string>()},
            {"options", options},
            {"shards", shard.count}};
   if (request.model) run.update({{"mdp", to_json(request.model->mdp)}, {"notes", request.model->notes}});
-  write(reports::to_line({{"format", format}, {"version", version}, {"shard", shard.index + 1}, {"run", run}}));
+  const Json line{{"format", format}, {"version", version()}, {"shard", shard.index + 1}, {"run", run}};
+  write(line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 void ShardWriter::write(const std::string& line) {
   add_to_checksum(checksum_, line.substr(0, line.size() - 1));
-  print(line);
+  io::print(line);
 }
 
-void ShardWriter::finish() const { print(last_line(checksum_) + '\n'); }
+void ShardWriter::finish() const { io::print(last_line(checksum_) + '\n'); }
 
 ShardSet::ShardSet(const std::vector<std::string>& files) {
   const Json run = first_line(files.front()).at("run");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "arguments.hpp"
-#include "fedq/report/json.hpp"
 
 namespace fedq::cli {
 

@@ -26,7 +26,7 @@ TARGETS = {
     "include/fedq/reference/fedq.hpp": (["tests/reference/fedq_test.cpp"], "Reference.*"),
     "include/fedq/episodic/learning_rate.hpp": (["tests/episodic/learning_rate_test.cpp"], "LearningRate.*"),
     "include/fedq/episodic/trigger.hpp": (["lib/episodic/server.cpp"], EPISODIC),
-    "include/fedq/episodic/agent.hpp": (["lib/episodic/simulation.cpp"], EPISODIC),
+    "include/fedq/episodic/agent.hpp": (["lib/episodic/fedq.cpp"], EPISODIC),
     "lib/episodic/server.cpp": (["lib/episodic/server.cpp"], EPISODIC),
     "lib/episodic/bonus.cpp": (["lib/episodic/bonus.cpp"], EPISODIC),
     "lib/episodic/weighted_roots.hpp": (["tests/episodic/learning_rate_test.cpp"], "WeightedRoots.*"),

@@ -47,11 +47,11 @@ RC_GTEST_PROP(TraceFile, ReadsBackAnyEpisodicRun, ()) {
   const claims::Case of = *cases_of(Runs{});
   const EpisodicRun written = traced(of);
   const EpisodicRun read = read_episodic(written.text, true);
-  const auto settings = [](const trace::EpisodicHeader& h) {
+  const auto settings = [](const trace::Header& h) {
     return std::tuple(h.algorithm, h.agents, h.c, h.iota, h.delta, h.t0);
   };
   RC_ASSERT(settings(read.header) == settings(written.header));
-  require_same(read.header.mdp, of.mdp);
+  require_same(tables_of(read.header.mdp), of.mdp);
   RC_ASSERT(read.rounds.size() == written.rounds.size());
   for (std::size_t k = 0; k < read.rounds.size(); ++k) {
     RC_ASSERT(read.rounds[k].policy == written.rounds[k].policy);
@@ -65,11 +65,11 @@ RC_GTEST_PROP(TraceFile, ReadsBackAnyRobustRun, ()) {
   const claims::RobustCase of = *cases_of(RobustRuns{});
   const RobustRun written = traced(of);
   const RobustRun read = read_robust(written.text, true);
-  const auto settings = [](const trace::RobustHeader& h) {
-    return std::tuple(h.algorithm, h.agents, h.alpha, h.buckets, h.q0, h.mdp.discount);
+  const auto settings = [](const trace::Header& h) {
+    return std::tuple(h.algorithm, h.agents, h.alpha, h.buckets, h.q0, discounted(h.mdp).discount);
   };
   RC_ASSERT(settings(read.header) == settings(written.header));
-  require_same(read.header.mdp, of.mdp);
+  require_same(tables_of(read.header.mdp), of.mdp);
   RC_ASSERT(read.epochs.size() == written.epochs.size());
   for (std::size_t k = 0; k < read.epochs.size(); ++k) {
     const trace::Epoch<Real>& got = read.epochs[k];

@@ -1,3 +1,4 @@
+#include "fedq/episodic/fedq.hpp"
 #include "fedq/episodic/simulation.hpp"
 #include "support/property.hpp"
 
@@ -14,7 +15,8 @@ bool some_entry(const std::function<bool(const Parameters&, const Entry<double>&
     const Simulation<double> simulation(made.mdp, made.settings);
     auto run = simulation.start(any_random());
     while (!run.is_over()) run.play_round();
-    return std::ranges::any_of(run.server().entries(), std::bind_front(is_wanted, simulation.parameters()));
+    return std::ranges::any_of(dynamic_cast<const FedQ<double>&>(run.learner()).server.entries(),
+                               std::bind_front(is_wanted, simulation.parameters()));
   });
 }
 
@@ -65,7 +67,7 @@ RC_GTEST_PROP(Cases, ReachCaseTwo, ()) {
 
 RC_GTEST_PROP(Cases, ReachTheVarianceBranchOfBernsteinsBonus, ()) {
   RC_ASSERT(some_entry([](const Parameters& p, const Entry<double>& entry) {
-    if (!is_bernstein(p.algorithm) || entry.visits == 0) return false;
+    if (!p.properties().is_bernstein() || entry.visits == 0) return false;
     const Real other_branch = p.c / 2 * sqrt(pow(Real(p.shape.horizon), 3) * p.iota / entry.visits);
     return entry.bonus < 0.99 * to_double(other_branch);
   }));

@@ -27,7 +27,7 @@ oracle::Verification verify(const EpisodicRun& run) {
 
 oracle::Verification verify(const RobustRun& run) {
   oracle::RobustVerifier verifier(run.header);
-  for (const trace::Epoch<Real>& epoch : run.epochs) verifier.add(epoch, run.header.buckets);
+  for (const trace::Epoch<Real>& epoch : run.epochs) verifier.add(epoch);
   return verifier.result();
 }
 
@@ -80,7 +80,7 @@ RC_GTEST_PROP(Oracle, RejectsAnyRoundThatGoesOnTooLong, ()) {
 
 RC_GTEST_PROP(Oracle, RejectsAnyActionThatIsNotGreedy, ()) {
   EpisodicRun run = read_episodic(traced(*cases_of(Runs{.models = gapped_mdps({3, 2, 3})})).text);
-  const Shape shape = run.header.mdp.shape;
+  const Shape shape = tables_of(run.header.mdp).shape;
   std::vector<std::pair<int, int>> worse;  // a round's index, and a triple
   for (int k = 1; k < std::ssize(run.rounds); ++k) {
     for (int x = 0; x < shape.triples(); ++x) {
@@ -109,7 +109,7 @@ RC_GTEST_PROP(Oracle, RejectsAnyChangedMessageOfAnHonestAgent, ()) {
 RC_GTEST_PROP(Oracle, RejectsAnyChangedRobustQ, ()) {
   RobustRun run = robust_run();
   trace::Epoch<Real>& epoch = any_of(run.epochs);
-  const int pair = *between(0, run.header.mdp.shape.pairs() - 1);
+  const int pair = *between(0, tables_of(run.header.mdp).shape.pairs() - 1);
   // With an even number of buckets, or one that holds no number, a whole range of values are medians.
   RC_PRE(run.header.buckets.size() % 2 == 1);
   RC_PRE(std::ranges::all_of(epoch.messages[pair], &trace::Message<Real>::is_finite));

@@ -1,4 +1,4 @@
-#include "fedq/episodic/tracing.hpp"
+#include "fedq/episodic/fedq.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "fedq/reference/fedq.hpp"
 #include "support/property.hpp"
@@ -77,7 +77,7 @@ void play_both(const Case& of, bool is_exact) {
     RC_ASSERT(slow.is_exact() || !is_exact);
   };
   Watched<Base> paper(of);
-  Learner<Rational> learner(of.mdp, resolve(shape, of.settings));
+  FedQ<Rational> learner(of.mdp, resolve(shape, of.settings));
   const Server<Rational>& server = learner.server;
   Random random = any_random();
   for (int rounds = 0; !paper.is_over(of, rounds); ++rounds) {
@@ -131,7 +131,14 @@ RC_GTEST_PROP(FastServer, IsWithinItsRoundingOfTheReferenceWithBernsteinsBonus, 
 
 template <std::derived_from<Hoeffding> Base>
 oracle::Verification verify_reference(const Case& of) {
-  oracle::EpisodicVerifier verifier(trace_header(of.mdp, resolve(of.mdp.shape, of.settings)),
+  const Parameters p = resolve(of.mdp.shape, of.settings);
+  oracle::EpisodicVerifier verifier({.algorithm = p.algorithm->name,
+                                     .agents = p.agents,
+                                     .c = p.c,
+                                     .iota = p.iota,
+                                     .delta = p.delta,
+                                     .t0 = p.t0,
+                                     .mdp = of.mdp},
                                     fraction(1, pow(Integer(10), 30)));
   Watched<Base> paper(of);
   Random random = any_random();
@@ -142,7 +149,7 @@ oracle::Verification verify_reference(const Case& of) {
 RC_GTEST_PROP(Reference, PlaysRunsThatTheOracleAccepts, ()) {
   const Case of = *short_cases(std::nullopt);
   const oracle::Verification result =
-      of.settings.algorithm == bernstein ? verify_reference<Bernstein>(of) : verify_reference<Hoeffding>(of);
+      of.settings.algorithm->name == bernstein ? verify_reference<Bernstein>(of) : verify_reference<Hoeffding>(of);
   RC_LOG() << describe(result);
   RC_ASSERT(result.verdict == oracle::Verdict::conforms);
 }

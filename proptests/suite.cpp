@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 TEST(Catalogue, HasOnePropertyForEachClaimThatShouldHoldAndIsNoExperiment) {
   std::multiset<std::string> wanted;
   for (const claims::Claim& claim : catalogue()) {
-    const auto* body = std::get_if<claims::OnPoints>(&claim.body);
+    const claims::OnPoints* body = claim.on_points();
     if (claim.expected == claims::Verdict::holds && (body == nullptr || !body->only_at_seed)) wanted.insert(claim.id);
   }
   EXPECT_THAT(claims_with_a_property(), ::testing::ContainerEq(wanted));

@@ -4,7 +4,7 @@ namespace fedq::test {
 namespace {
 
 /// Case 2 begins at 2 M H (H + 1) visits, which a run in rationals reaches only if H is small.
-Runs short_horizons(Algorithm algorithm) {
+Runs short_horizons(std::string_view algorithm) {
   return {.models = testing::episodic_mdps({3, 2, 2}), .algorithm = algorithm, .method = exact, .least_episodes = 50};
 }
 

@@ -7,16 +7,23 @@ file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 add_executable(fedq_tests ${sources})
 fedq_own_target(fedq_tests)
 target_compile_options(fedq_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_definitions(fedq_tests PRIVATE
-  FEDQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FEDQ_PROGRAM_DIR="$<TARGET_FILE_DIR:fedq_program>")
+target_compile_definitions(fedq_tests PRIVATE FEDQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(fedq_tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(fedq_tests PRIVATE fedq::testing nlohmann_json::nlohmann_json GTest::gtest_main)
-add_dependencies(fedq_tests fedq_program)
 gtest_discover_tests(fedq_tests DISCOVERY_TIMEOUT 60)
 
 foreach(example IN ITEMS simulate own_claim own_bonus own_learner_test)
   fedq_own_target(${example})
 endforeach()
+
+# Every object file of both libraries must be fit for a shared object.
+add_library(fedq_shared_object MODULE core/shared_object.cpp)
+fedq_own_target(fedq_shared_object)
+target_link_libraries(fedq_shared_object PRIVATE fedq_catalogue)
+set_target_properties(fedq_shared_object PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,fedq_catalogue,fedq")
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")  # a sanitizer's runtime comes with the program that loads it
+  target_link_options(fedq_shared_object PRIVATE LINKER:--no-undefined)
+endif()
 
 # Linked with libFuzzer by .ci/full. Every other build only compiles it, so that it cannot go stale.
 add_library(fedq_fuzz_readers OBJECT fuzz/readers.cpp)

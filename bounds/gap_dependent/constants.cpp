@@ -5,26 +5,29 @@
 
 namespace fedq {
 
-Real proved_c(int horizon, Algorithm algorithm) {
+Real proved_c(int horizon, const Algorithm& algorithm) {
   const Real h = horizon;
   const Real c = (h - 1) / sqrt(pow(h, 3)) * ((h + 1) / sqrt(4 * h + 2) + sqrt(1 + 1 / h) / 2);
-  return is_bernstein(algorithm) ? 2 * sqrt(h) * c : c;
+  return algorithm->properties.is_bernstein() ? 2 * sqrt(h) * c : c;
 }
 
 namespace claims {
 
 bool is_tuned(const Facts& facts) {
+  const bool ends_rounds_as_proved =
+      facts.learner.paper_trigger || (facts.learner.one_agent && !facts.parameters.variant.trigger);
   const Real least_c = proved_c(facts.shape.horizon, facts.parameters.algorithm);
-  return facts.paper_bonus && facts.paper_rate && !facts.parameters.variant.trigger && certainly(facts.c >= least_c) &&
-         certainly(facts.iota >= facts.paper_iota);
+  return paper_bonus.is_met(facts) && facts.learner.paper_rate && ends_rounds_as_proved &&
+         certainly(facts.c >= least_c) && certainly(facts.iota >= facts.paper_iota);
 }
 
 Constants::Constants(const Facts& f) : root(sqrt(pow(f.H, 3) * f.iota)) {
   const Real pairs = f.S * f.A;
   const Real kappa = (2 * f.H + 2) / (2 * f.H + 1);
-  const Real bonus_c = is_bernstein(f.parameters.algorithm) ? f.c / 2 : kappa * f.c;
+  const bool is_bernstein = f.parameters.algorithm->properties.is_bernstein();  // c is its c', even under a variant
+  const Real bonus_c = is_bernstein ? f.c / 2 : kappa * f.c;
   // With a user's tuning that X1 does not cover, G1 allows as much noise as the bonus is sure to cover.
-  const Real covered_c = is_bernstein(f.parameters.algorithm) ? f.c / (2 * sqrt(f.H)) : f.c;
+  const Real covered_c = is_bernstein ? f.c / (2 * sqrt(f.H)) : f.c;
   const Real noise_c = greater(proved_c(f.shape.horizon), f.tuning_waived && !is_tuned(f) ? covered_c : 0);
   noise_scale = noise_c * root;
   lambda = bonus_c * root + noise_scale;

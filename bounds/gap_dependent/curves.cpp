@@ -2,15 +2,15 @@
 
 #include <boost/math/statistics/linear_regression.hpp>
 
+#include "fedq/catalogue/triggers.hpp"
 #include "fedq/core/parallel.hpp"
-#include "fedq/episodic/trigger.hpp"
 #include "fedq/mdp/families.hpp"
 #include "fedq/robust/simulation.hpp"
 
 namespace fedq::experiments {
 
 Settings paper_settings(int agents, Count episodes, Algorithm algorithm) {
-  return {.algorithm = algorithm, .agents = agents, .episodes = episodes, .c = 2, .iota = 1};
+  return {.algorithm = std::move(algorithm), .agents = agents, .episodes = episodes, .c = 2, .iota = 1};
 }
 
 EpisodicMdp paper_model(int horizon, int states, int actions) { return random_mdp({horizon, states, actions}, 1); }
@@ -30,19 +30,20 @@ Values log_grid(double first, double last, int count) {
 std::vector<Curve> run_curves(const EpisodicMdp& mdp, const Settings& settings, const Values& episodes,
                               std::uint64_t seed, int paths, bool classify) {
   const Simulation<double> simulation(mdp, settings);
-  const RoundEnds ends(mdp, simulation.parameters());
+  const TriggerType type_of = classify ? claims::trigger_types(mdp, simulation.parameters()) : nullptr;
   std::vector<Curve> curves(paths);
   in_parallel(paths, [&](Count path) {
     Curve& curve = curves[path];
     auto run = simulation.start(Random(seed, path));
+    RoundEnds ends(mdp.shape, type_of);
     Totals<double> before;
     std::array<double, 5> by_type{};
     for (const double each : episodes) {
       const double wanted = each * settings.agents;
       while (static_cast<double>(run.totals().episodes) < wanted) {
         before = run.totals();
-        const Counts& counts = run.play_round();
-        if (classify) ++by_type.at(ends.find(run.server(), counts).type);
+        run.play_round(classify ? std::ref(ends) : std::function<void(const Broadcast&, const Counts&)>());
+        if (classify) ++by_type.at(ends.type);
       }
       const Totals<double>& after = run.totals();
       const double share =
@@ -87,30 +88,5 @@ Line fit_to_logarithm(const Values& x, const Values& y) {
   const auto [intercept, slope] = boost::math::statistics::simple_ordinary_least_squares(logarithms, y);
   return {slope, intercept};
 }
-
-RoundEnds::RoundEnds(const EpisodicMdp& mdp, const Parameters& parameters)
-    : facts_(mdp, parameters, {}, claims::Precision::screening), constants_(facts_) {}
-
-template <Ordered Number>
-RoundEnds::End RoundEnds::find(const Server<Number>& server, const Counts& counts) const {
-  std::map<int, Count> added;
-  for (const auto& pool : server.pooled()) added[pool.cell] = pool.visits;
-  std::optional<End> least;
-  for (int agent = 0; agent < std::ssize(counts); ++agent) {
-    std::map<int, Count> own;
-    for (const Move& move : counts[agent]) own[move.from] += move.count;
-    for (const auto& [cell, count] : own) {
-      const int triple = facts_.shape.triple(cell, server.policy()[cell]);
-      const Count before = server.entries()[triple].visits - added[cell];
-      if (count < threshold(facts_.parameters, cell, before)) continue;
-      const End end{agent, triple, before, claims::trigger_type(facts_, constants_, triple, before).value_or(0)};
-      if (!least || (end.type > 0 && (least->type == 0 || end.type < least->type))) least = end;
-    }
-  }
-  return least.value();
-}
-
-template RoundEnds::End RoundEnds::find(const Server<double>&, const Counts&) const;
-template RoundEnds::End RoundEnds::find(const Server<Rational>&, const Counts&) const;
 
 }  // namespace fedq::experiments

@@ -30,23 +30,26 @@ void is_optimistic(const Path& path, Judge& judge) {
   const Facts& facts = *path.facts;
   const auto judge_entry = [&](const Place& place, std::string_view part, const Real& best, const Real& entry) {
     judge.at(place).part(part);
-    certainly(best > 0) ? judge.at_most(best, entry) : judge.require(best <= entry, "0 <= the entry");  // any bonus does
+    certainly(best > 0) ? judge.at_most(best, entry)
+                        : judge.require(best <= entry, "0 <= the entry");  // any bonus does
   };
   auto value = path.v_revisions.begin();
   const auto judge_values_before = [&](Count round) {
     for (; value != path.v_revisions.end() && value->round < round; ++value) {
       if (!certainly(value->value >= facts.H))
-        judge_entry(facts.place_of_cell(value->index, value->round), "V* <= V", facts.v_star[value->index], value->value);
+        judge_entry(facts.shape.place_of_cell(value->index, value->round), "V* <= V", facts.v_star[value->index],
+                    value->value);
     }
   };
   for (const auto& [round, triple, q] : path.q_revisions) {
     judge_values_before(round);
-    judge_entry(facts.place_of_triple(triple, round), "Q* <= Q", facts.q_star[triple], q);
+    judge_entry(facts.shape.place_of_triple(triple, round), "Q* <= Q", facts.q_star[triple], q);
   }
   judge_values_before(limits::steps);
   if (path.q_revisions.empty()) return judge.skip("the trace logs no Q");
   if (facts.every_table) return;
-  const std::string seen = fmt::format("the {} of {} rounds that log Q", path.length() - path.unlogged_rounds, path.length());
+  const std::string seen =
+      fmt::format("the {} of {} rounds that log Q", path.length() - path.unlogged_rounds, path.length());
   if (2 * path.unlogged_rounds <= path.length()) return judge.only("in " + seen);
   judge.test(Truth::unknown);
   judge.skip("nothing is known but " + seen);
@@ -101,7 +104,7 @@ void deviations_are_seen(const Path& path, Judge& judge) {
 void total_visits_concentrate(const Path& path, Judge& judge) {
   for_each_visit_total(path, [&](const Round& round, int cell, const Real& expected, Count seen, Count) {
     concentrates(seen, expected, round.total_episodes, path.facts->paper_iota,
-                 judge.at(path.facts->place_of_cell(cell, round.round)));
+                 judge.at(path.facts->shape.place_of_cell(cell, round.round)));
   });
 }
 
@@ -122,7 +125,7 @@ void agent_visits_concentrate(const Path& path, Judge& judge) {
         blocks = blocks.subspan(1);
       }
       const auto [least, most] = std::ranges::minmax(own);
-      judge.at(facts.place_of_cell(cell, round.round));
+      judge.at(facts.shape.place_of_cell(cell, round.round));
       for (const Count count : {least, most}) concentrates(count, episodes * reach[cell], episodes, iota, judge);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <numeric>
+#include <ranges>
 
 #include "fedq/claims/statistics.hpp"
 #include "fedq/core/parallel.hpp"
@@ -19,10 +20,9 @@ bool optimism_holds(const EpisodicMdp& mdp, const Settings& settings, const std:
   in_parallel(paths, [&](Count path) {
     if (!is_plausible()) return;
     for (auto run = simulation.start(Random(seed, path)); !run.is_over();) {
-      run.play_round();
-      for (const auto& pool : run.server().pooled()) {
-        const int triple = mdp.shape.triple(pool.cell, run.server().policy()[pool.cell]);
-        if (run.server().entries()[triple].q >= q_star[triple] + screening_margin) continue;
+      for (const Move& move : run.play_round() | std::views::join) {
+        const int triple = mdp.shape.triple(move.from, run.policy()[move.from]);
+        if (run.learner().q(triple) >= q_star[triple] + screening_margin) continue;
         ++failures;
         return;
       }

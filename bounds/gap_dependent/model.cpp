@@ -40,11 +40,11 @@ Claim bellman_equations() {
     const std::vector<Rational>& v_star = f.solution.v;
     for (int cell = 0; cell < f.shape.cells(); ++cell) {
       const auto row = std::span(f.solution.q).subspan(f.shape.triple(cell, 0), f.shape.actions);
-      judge.at(f.place_of_cell(cell)).equal(v_star[cell], std::ranges::max(row));
+      judge.at(f.shape.place_of_cell(cell)).equal(v_star[cell], std::ranges::max(row));
       for (int action = 0; action < f.shape.actions; ++action) {
         const int triple = f.shape.triple(cell, action);
         const Rational ahead = expectation(f.mdp.next(triple), v_star, f.shape.cell(cell / f.shape.states + 1, 0));
-        judge.at(f.place_of_triple(triple)).equal(row[action], f.mdp.reward(triple) + ahead);
+        judge.at(f.shape.place_of_triple(triple)).equal(row[action], f.mdp.reward(triple) + ahead);
       }
     }
     for (const Policy& policy : some_policies(f.shape)) {
@@ -53,7 +53,7 @@ Claim bellman_equations() {
       Rational by_definition;
       for (int cell = 0; cell < f.shape.cells(); ++cell) {
         by_definition += reach[cell] * f.mdp.reward(f.shape.triple(cell, policy[cell]));
-        judge.at(f.place_of_cell(cell)).require(Real(values[cell]) <= v_star[cell], "V^pi <= V*");
+        judge.at(f.shape.place_of_cell(cell)).require(Real(values[cell]) <= v_star[cell], "V^pi <= V*");
       }
       judge.at({}).equal(expectation(f.mdp.initial, values), by_definition);
     }
@@ -68,10 +68,10 @@ Claim gaps_are_in_range() {
     for (int cell = 0; cell < f.shape.cells(); ++cell) {
       Real least = f.H;
       for (int triple = f.shape.triple(cell, 0); triple < f.shape.triple(cell + 1, 0); ++triple) {
-        judge.at(f.place_of_triple(triple)).at_most(f.gap[triple], f.shape.horizon - cell / f.shape.states);
+        judge.at(f.shape.place_of_triple(triple)).at_most(f.gap[triple], f.shape.horizon - cell / f.shape.states);
         least = lesser(least, f.gap[triple]);
       }
-      judge.at(f.place_of_cell(cell)).equal(least, 0);
+      judge.at(f.shape.place_of_cell(cell)).equal(least, 0);
     }
   };
   return {"def-2.1", "Definition 2.1",
@@ -86,7 +86,7 @@ Claim g_mdps_have_one_occupancy() {
     for (const Policy& policy : optimal) {
       const auto reach = occupancy<Rational>(f.mdp, policy);
       for (int cell = 0; cell < f.shape.cells(); ++cell)
-        judge.at(f.place_of_cell(cell)).equal(reach[cell], f.support.occupancy[cell]);
+        judge.at(f.shape.place_of_cell(cell)).equal(reach[cell], f.support.occupancy[cell]);
     }
   };
   return {"def-3.2", "Definition 3.2",
@@ -98,7 +98,7 @@ Claim support_is_closed() {
   const auto check = [](const Facts& f, Judge& judge) {
     for_each_optimal_move(f, [&](int triple, int next) {
       if (f.support.occupancy[triple / f.shape.actions] > 0)
-        judge.at(f.place_of_triple(triple)).below(0, f.support.occupancy[next]);
+        judge.at(f.shape.place_of_triple(triple)).below(0, f.support.occupancy[next]);
     });
   };
   return {"lemma-g.2", "Lemma G.2", "An optimal action in a state with P* > 0 leads only to states with P* > 0.",
@@ -115,7 +115,7 @@ Claim leaving_the_policy_takes_a_mistake() {
     for (int triple = 0; triple < f.shape.triples(); ++triple) {
       const int cell = triple / f.shape.actions;
       if (flawless[cell])
-        judge.at(f.place_of_triple(triple))
+        judge.at(f.shape.place_of_triple(triple))
             .at_most(triple % f.shape.actions != f.solution.policy[cell], !f.is_optimal(triple));
     }
   };

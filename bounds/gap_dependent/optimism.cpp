@@ -54,7 +54,7 @@ Claim bernstein_bounds() {
   const auto check = [](const Path& path, Judge& judge) {
     is_optimistic(path, judge);
     const Facts& f = *path.facts;
-    if (!f.every_table || !f.paper_trigger || !f.paper_rate) return judge.only("its lower bound");
+    if (!f.every_table || !f.learner.paper_trigger || !f.learner.paper_rate) return judge.only("its lower bound");
     bound_error_by_twice_the_bonus(path, judge);
   };
   return {"lemma-f.2", "Lemma F.2", "For Bernstein, 0 <= Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + beta^B_t.",

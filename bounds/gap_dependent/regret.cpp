@@ -214,7 +214,7 @@ Claim single_agent_regret() {
       on_g1("thm-3.1-m1", "Section 3.2",
             "At M = 1 the first term absorbs the others: on G1 the gap sum is at most 3 c0 H^6 S A iota / Delta_min.",
             0, check);
-  std::get<OnPaths>(claim.body).hypotheses.push_back(one_agent);
+  std::get<OnAnyRuns>(claim.body).add<Path>(one_agent);
   return claim;
 }
 

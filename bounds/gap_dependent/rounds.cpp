@@ -29,7 +29,8 @@ Count bound_each_triple(const Path& path, int type, const Real& bound, Judge& ju
   const auto& k = path.shared<Constants>();
   const Real most =
       lesser(path.shared<Reachable>().rounds, (type == 1 ? k.i1 : k.i2) + 1);  // each trigger adds a visit
-  for (const auto& [triple, count] : counts) judge.at(path.facts->place_of_triple(triple)).at_most(count, bound, most);
+  for (const auto& [triple, count] : counts)
+    judge.at(path.facts->shape.place_of_triple(triple)).at_most(count, bound, most);
   return std::ssize(counts);
 }
 
@@ -82,7 +83,7 @@ Claim late_rounds_feed_every_state() {
       for (int cell = 0; cell < f.shape.cells(); ++cell) {
         const int best = f.shape.triple(cell, f.solution.policy[cell]);
         if (f.support.occupancy[cell] > 0)
-          judge.at(f.place_of_triple(best, trigger->round)).at_most(before[best], 6 * f.L * gained[best]);
+          judge.at(f.shape.place_of_triple(best, trigger->round)).at_most(before[best], 6 * f.L * gained[best]);
       }
     }
   };
@@ -173,7 +174,7 @@ Claim switches_by_type() {
       "cor-3.4", "Corollary 3.4",
       "At M = 1 the policy switches at most K - 1 times, and so less often than the explicit bound of thm-3.3.", check);
   claim.kind = Kind::big_o;
-  std::get<OnPaths>(claim.body).hypotheses.push_back(one_agent);
+  std::get<OnAnyRuns>(claim.body).add<Path>(one_agent);
   return claim;
 }
 
@@ -224,7 +225,7 @@ Claim limiting_slope() {
   Claim claim = late("x4-slope", "X4",
                      "K / ln T tends to 1 / ln(1 + 1/L). Observed to 1%, over 10 or more rounds of type IV.", check);
   claim.kind = Kind::observation;
-  std::get<OnPaths>(claim.body).deltas = 0;
+  std::get<OnAnyRuns>(claim.body).deltas = 0;
   return claim;
 }
 

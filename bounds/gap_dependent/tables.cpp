@@ -21,15 +21,15 @@ Claim value_and_policy() {
         const auto row = std::span(q).subspan(f.shape.triple(block.cell, 0), f.shape.actions);
         Real best = row.front();
         for (const Real& value : row) best = greater(best, value);
-        judge.at(f.place_of_cell(block.cell, round.round)).part("V").equal(v[block.cell], lesser(f.H, best));
+        judge.at(f.shape.place_of_cell(block.cell, round.round)).part("V").equal(v[block.cell], lesser(f.H, best));
         if (round.round == path.length()) continue;
-        judge.at(f.place_of_cell(block.cell, round.round + 1)).part("policy");
+        judge.at(f.shape.place_of_cell(block.cell, round.round + 1)).part("policy");
         judge.equal(row[path.policies[path.rounds[round.round].policy][block.cell]], best);
       }
     }
   };
   return {"eq-13", "Equation (13)", "V = min(H, max_a Q), and the policy is greedy for Q without that cap.",
-          Kind::identity, OnPaths{.hypotheses = {simulated, exact}, .check = check}};
+          Kind::identity, OnPaths{.hypotheses = {simulated, paper_rate, exact}, .check = check}};
 }
 
 Claim unrolled_error() {
@@ -42,7 +42,7 @@ Claim unrolled_error() {
   };
   return {"q-unrolled", "behind Lemma F.1",
           "After t >= 1 visits, Q - Q* = sum_i eta-tilde_i^t (V^{k_i} - V*)(s'_i) + Z_t + beta_t.", Kind::identity,
-          OnPaths{.hypotheses = {paper_trigger, simulated}, .check = check}};
+          OnPaths{.hypotheses = {paper_trigger, simulated, paper_rate}, .check = check}};
 }
 
 Claim range_of_q() {
@@ -62,7 +62,7 @@ Claim range_of_q() {
 Claim cost_of_a_round() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    const int up = is_bernstein(f.parameters.algorithm) ? 4 : 3;
+    const int up = f.learner.is_bernstein() ? 4 : 3;
     judge.equal(path.scalars, (3 + up) * f.H * f.S * f.M * path.length());
   };
   return {"comm-round", "Section 3.1",

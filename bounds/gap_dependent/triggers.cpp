@@ -145,6 +145,13 @@ std::optional<int> trigger_type(const Facts& facts, const Constants& constants, 
   return facts.is_optimal(triple) && facts.support.occupancy[triple / facts.shape.actions] > 0 ? 3 : 2;
 }
 
+TriggerType trigger_types(const EpisodicMdp& mdp, const Parameters& parameters) {
+  const auto facts = std::make_shared<const Facts>(mdp, parameters, Precision::screening);
+  return [facts, constants = Constants(*facts)](int triple, Count visits) {
+    return trigger_type(*facts, constants, triple, visits).value_or(0);
+  };
+}
+
 TriggerTypes::TriggerTypes(const Path& path) {
   for (const Block& block : path.blocks) {
     if (!triggers(path, block)) continue;

@@ -16,7 +16,7 @@ Real bonus_rounding() { return fraction(1, Integer(1) << 63); }
 std::vector<Real> literal_bonuses(const Path& path, const Block& block) {
   const Facts& f = *path.facts;
   std::vector<Real> bonuses;
-  if (!is_bernstein(f.parameters.algorithm)) {
+  if (!f.learner.is_bernstein()) {
     for (Count t = block.before + 1; t <= block.after(); ++t) bonuses.push_back(f.c * sqrt(pow(f.H, 3) * f.iota / t));
     return bonuses;
   }
@@ -55,7 +55,7 @@ Real judge_single_updates(const Path& path, const Block& block, const std::vecto
 void case_1(const Path& path, Judge& judge) {
   const Facts& f = *path.facts;
   const bool positive =
-      is_bernstein(f.parameters.algorithm) && f.parameters.c > 0 && f.parameters.iota >= 1 && f.shape.pairs() >= 2;
+      f.learner.is_bernstein() && f.parameters.c > 0 && f.parameters.iota >= 1 && f.shape.pairs() >= 2;
   for (const Block& block : path.blocks) {
     if (block.before >= f.parameters.i0()) continue;
     std::vector<Real> next_values;
@@ -86,7 +86,7 @@ void case_2(const Path& path, Judge& judge) {
 Claim update(std::string id, std::string source, std::string statement, Needs bonus,
              void (*check)(const Path&, Judge&)) {
   return {std::move(id), std::move(source), std::move(statement), Kind::identity,
-          OnPaths{.hypotheses = {bonus, paper_trigger, simulated, exact}, .check = check}};
+          OnPaths{.hypotheses = {bonus, paper_trigger, simulated, paper_rate, exact}, .check = check}};
 }
 
 Claim variance_from_sums() {

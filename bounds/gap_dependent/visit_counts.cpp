@@ -21,7 +21,7 @@ void bound_visits(const Path& path, int multiple, bool optimal_only, Judge& judg
   if (certainly(path.episodes() <= allowance)) return;  // no count can be further than R_k from its mean
   for_each_visit_total(path, [&](const Round& round, int cell, const Real&, Count seen, Count seen_optimal) {
     const Real mean = round.total_episodes * f.p_star[cell];
-    judge.at(f.place_of_cell(cell, round.round));
+    judge.at(f.shape.place_of_cell(cell, round.round));
     judge.at_most(abs((optimal_only ? seen_optimal : seen) - mean), 5 * sqrt(mean * f.iota) + allowance,
                   greater(mean, round.total_episodes - mean));
   });
@@ -64,7 +64,7 @@ Claim expected_visits_follow_p_star() {
       furthest.push_back(greater(most(1) - f.p_star[cell], f.p_star[cell] + most(-1)));
     }
     for_each_visit_total(path, [&](const Round& round, int cell, const Real& expected, Count, Count) {
-      judge.at(f.place_of_cell(cell, round.round))
+      judge.at(f.shape.place_of_cell(cell, round.round))
           .at_most(abs(expected - round.total_episodes * f.p_star[cell]), bound, round.total_episodes * furthest[cell]);
     });
   };

@@ -63,7 +63,7 @@ Claim honest_messages() {
     for (const RobustEpoch& epoch : path.epochs) {
       const std::vector<Real> values = robust::greedy_values(f.mdp.shape, epoch.q_before);
       for_each_message(epoch, judge, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
-        judge.at(f.place_of_pair(pair, epoch.round))
+        judge.at(f.shape.place_of_pair(pair, epoch.round))
             .equal(message, robust::local_message(f.model.reward(pair), f.gamma, samples, values));
       });
       if (epoch.round > 4) continue;
@@ -74,7 +74,7 @@ Claim honest_messages() {
         const Real spread = expectation(law, squares) - pow(expectation(law, values), 2);
         for (int length = 1; length <= (law.size() <= 4 ? 3 : 1); ++length) {
           const auto [mean, variance] = message_moments(f, pair, length, values);
-          judge.at(f.place_of_pair(pair, epoch.round))
+          judge.at(f.shape.place_of_pair(pair, epoch.round))
               .equal(mean, path.shared<Errors>().targets[epoch.round - 1][pair]);
           judge.equal(variance, f.gamma * f.gamma * spread / length);
         }
@@ -92,7 +92,7 @@ Claim median_stays_in_range() {
     for (const RobustEpoch& epoch : path.epochs) {
       for (int pair = 0; pair < std::ssize(epoch.least_honest); ++pair) {
         const Real& least = epoch.least_honest[pair];
-        judge.at(path.facts->place_of_pair(pair, epoch.round)).at_most_attained(0, epoch.aggregate[pair] - least);
+        judge.at(path.facts->shape.place_of_pair(pair, epoch.round)).at_most_attained(0, epoch.aggregate[pair] - least);
         judge.at_most_attained(epoch.aggregate[pair] - least, epoch.most_honest[pair] - least);
       }
     }

@@ -13,7 +13,7 @@ Claim error_splits() {
       const std::vector<Real>& target = path.shared<Errors>().targets[epoch.round - 1];
       for (int pair = 0; pair < std::ssize(target); ++pair) {
         const Real& best = f.q_star[pair];
-        judge.at(f.place_of_pair(pair, epoch.round));
+        judge.at(f.shape.place_of_pair(pair, epoch.round));
         judge.equal(epoch.q_after[pair] - best, (1 - f.alpha) * (epoch.q_before[pair] - best) +
                                                     f.alpha * (target[pair] - best) +
                                                     f.alpha * (epoch.aggregate[pair] - target[pair]));
@@ -88,7 +88,7 @@ void judge_last_error(const RobustPath& path, const Real& bound, const Real& ord
   if (certainly(order > 0)) judge.constant(last / order);
 }
 
-Claim last_error(std::string id, std::string statement, Kind kind, std::vector<RobustNeeds> more,
+Claim last_error(std::string id, std::string statement, Kind kind, std::vector<Hypothesis<RobustPath>> more,
                  void (*check)(const RobustPath&, Judge&)) {
   more.insert(more.begin(), {made_here, honest_majority, alpha_at_most_one, start_in_range});
   return robust_claim(std::move(id), std::move(statement), kind,

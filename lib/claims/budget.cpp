@@ -1,7 +1,8 @@
 #include "budget.hpp"
 
-#include "fedq/episodic/learner.hpp"
-#include "fedq/sampling/sampler.hpp"
+#include "fedq/claims/check.hpp"
+#include "fedq/episodic/simulation.hpp"
+#include "fedq/robust/simulation.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -16,15 +17,20 @@ struct Pilot {
 /// Plays the start of a path, and records nothing.
 Pilot pilot(const Case& of, Count most_work, Count most_rounds) {
   const Kernel kernel(of.mdp);
-  Learner<double> learner(of.mdp, resolve(of.mdp.shape, of.settings));
+  const auto learner = learner_maker<double>(of.mdp, resolve(of.mdp.shape, of.settings))();
+  std::vector<Count> last_visit(of.mdp.shape.cells(), -1);
   const auto sampler = leap_sampler(kernel, of.settings.agents, Random(0));
   Pilot played;
   for (Count round = 0; round < most_rounds && played.work < most_work && played.episodes < of.settings.episodes;
        ++round) {
-    const bool has_new_policy = learner.server.choose_greedy() > 0;
-    const Counts& counts = sampler->play(learner.server.policy(), learner.server.limits());
-    learner.learn(counts);
-    played.work += work_of_round(of.mdp, of.settings.agents, std::ssize(learner.server.pooled()), has_new_policy);
+    const Broadcast broadcast = learner->broadcast();
+    const Counts& counts = sampler->play(broadcast.policy, broadcast.limits);
+    learner->learn(counts);
+    Count visited = 0;
+    for (const Moves& moves : counts) {
+      for (const Move& move : moves) visited += std::exchange(last_visit[move.from], round) == round ? 0 : 1;
+    }
+    played.work += work_of_round(of.mdp, of.settings.agents, visited, broadcast.changed_steps != 0);
     played.episodes += episodes_of(counts.front(), of.mdp.shape);
   }
   return played;
@@ -55,21 +61,37 @@ void shorten_to_budget(Case& of, Count most_work) {
 }
 
 void adapt(const Overrides& overrides, Case& of) {
-  const Settings before = of.settings;
   apply(overrides, of);
   Settings& settings = of.settings;
   of.is_optional = of.method != Method::sampled && !overrides.method;
   if (overrides.episodes && !of.is_optional) return;
   if (settings.agents > 0 && !overrides.episodes)  // more agents must not take a case past the limit on steps
     settings.episodes = std::min(settings.episodes, limits::steps / settings.agents / of.mdp.shape.horizon);
-  const bool is_as_made = of.paths > 0 && !overrides.paths && !overrides.method && !of.tuning_waived &&
-                          settings.algorithm == before.algorithm;
+  const bool is_as_made =
+      of.paths > 0 && !overrides.paths && !overrides.method && !of.tuning_waived && !overrides.algorithm;
   if (!is_as_made) shorten_to_budget(of, overrides.paths ? most_work_per_path / 4 : work_per_case);
 }
 
 void adapt(const Overrides& overrides, RobustCase& of) {
   apply(overrides, of);
   of.is_optional = of.method != Method::sampled && !overrides.method;
+}
+
+double forecast_seconds(const CheckRequest& request) {
+  constexpr double overhead = 30;  // judging a round against playing it, or an epoch against one agent's part
+  constexpr Count most_rounds = 1'500'000;
+  double seconds = 0;
+  for (const AnyCase& any : request.cases) {
+    if (!request.has_claims_on(any.kind())) continue;
+    if (const Case* on = any.get<Case>()) {  // one that leaves its paths open keeps to the budget
+      seconds += static_cast<double>(on->paths) * overhead *
+                 forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap, false, most_rounds);
+    } else if (const RobustCase* on = any.get<RobustCase>()) {
+      seconds += static_cast<double>(std::max<Count>(1, on->paths)) * (1 + overhead / on->settings.agents) *
+                 forecast_seconds(on->mdp, resolve(on->mdp, on->settings), false);
+    }
+  }
+  return seconds;
 }
 
 }  // namespace fedq::claims

@@ -29,6 +29,9 @@ Count work_of_path(const Case& of);
 /// Lowers the episodes until a path takes about `most_work`, or in rationals half its limit.
 void shorten_to_budget(Case& of, Count most_work = work_per_case);
 
+/// Fewer samples would hardly lessen its epochs.
+inline void shorten_to_budget(RobustCase& /*of*/) {}
+
 /// Applies the overrides to a case of ours, and keeps it within the budget unless they give its length.
 void adapt(const Overrides& overrides, Case& of);
 void adapt(const Overrides& overrides, RobustCase& of);

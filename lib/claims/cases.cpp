@@ -32,38 +32,38 @@ void check_size(const Mdp& mdp) {
   validate(tables);
   const Count entries = std::max<Count>(tables.shape.triples(), tables.probabilities());
   if (entries > limits::entries_on_trial) {
-    refuse("{}, and a table of {} entries is past the limit of {}; use a smaller model or a shorter --horizon", reason,
+    refuse("{}, and a table of {} entries is past the limit of {}; use a smaller model or a shorter `horizon`", reason,
            entries, limits::entries_on_trial);
   }
   const auto* episodic = std::get_if<EpisodicMdp>(&mdp);
   if (episodic == nullptr) return;
   require_unit_rewards(*episodic);
   if (const double gigabytes = solution_gigabytes(*episodic); gigabytes > limits::gigabytes_on_trial) {
-    refuse("{}, and a solution of about {:.2g} GB is past the limit of {}; use a shorter --horizon", reason, gigabytes,
+    refuse("{}, and a solution of about {:.2g} GB is past the limit of {}; use a shorter `horizon`", reason, gigabytes,
            limits::gigabytes_on_trial);
   }
 }
 
 std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& overrides) {
-  std::vector<AnyCase> cases;
-  const auto add = [&](Algorithm algorithm, int agents, Method method) {
+  std::vector<Case> cases;
+  const auto add = [&](const Algorithm& algorithm, int agents, Method method) {
     const Count episodes = method == Method::sampled ? 100'000 : (method == Method::exact ? 300 : 4);
     cases.emplace_back(Case{
         .mdp = mdp, .settings = {.algorithm = algorithm, .agents = agents, .episodes = episodes}, .method = method});
   };
   for (const Method method : methods_for(overrides)) {
     const Algorithm first = overrides.algorithm.value_or(Algorithm::fedq_hoeffding);
-    add(first, is_federated(first) ? 2 : 1, method);
+    add(first, first->properties.one_agent ? 1 : 2, method);
     if (!overrides.algorithm) add(Algorithm::fedq_bernstein, 2, method);
-    if (!overrides.agents && is_federated(first)) add(first, 1, method);
+    if (!overrides.agents && !first->properties.one_agent) add(first, 1, method);
   }
   in_parallel(std::ssize(cases), [&](Count i) {
-    Case& made = std::get<Case>(cases[i]);
+    Case& made = cases[i];
     adapt(overrides, made);
-    made.name = label(name_of(made.settings.algorithm), made.settings.agents,
+    made.name = label(made.settings.algorithm->name, made.settings.agents,
                       fmt::format("N={:g}", static_cast<double>(made.settings.episodes)), made.method);
   });
-  return cases;
+  return {cases.begin(), cases.end()};
 }
 
 std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& overrides) {
@@ -88,14 +88,15 @@ std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& ove
 
 }  // namespace
 
-const std::string& name_of(const AnyCase& any) {
-  return std::visit([](const auto& held) -> const std::string& { return held.name; }, any);
+bool Overrides::is_empty() const {
+  return !(algorithm || agents || episodes || c || iota || delta || method || paths || variant || samples ||
+           byzantine || attack || attack_size || buckets || c1 || aggregator);
 }
 
 void apply(const Overrides& overrides, Case& to) {
   Settings& settings = to.settings;
   take(overrides.algorithm, settings.algorithm);
-  if (!is_federated(settings.algorithm)) settings.agents = 1;
+  if (settings.algorithm->properties.one_agent) settings.agents = 1;
   take(overrides.agents, settings.agents);
   take(overrides.episodes, settings.episodes);
   take(overrides.c, settings.c);
@@ -104,7 +105,7 @@ void apply(const Overrides& overrides, Case& to) {
   take(overrides.variant, settings.variant);
   to.tuning_waived |= overrides.c || overrides.iota;
   if (overrides.agents || overrides.episodes || overrides.delta || overrides.variant ||
-      !is_federated(settings.algorithm)) {
+      settings.algorithm->properties.one_agent) {
     to.paths = 0;  // the case may now be of any size
     if (to.method == Method::exhaustive) to.method = Method::exact;
   }
@@ -119,17 +120,18 @@ void apply(const Overrides& overrides, RobustCase& to) {
     settings.byzantine = static_cast<int>(Count{settings.byzantine} * agents / checked_agents(settings.agents, 1));
     if (agents != settings.agents || overrides.byzantine || overrides.aggregator) settings.buckets.reset();
     settings.agents = agents;
-    to.paths = 0;
   }
+  if (overrides.agents || overrides.byzantine) to.paths = 0;  // the case may now be of any size
   take(overrides.samples, settings.samples);
   take(overrides.byzantine, settings.byzantine);
   take(overrides.buckets, settings.buckets);
   take(overrides.c1, settings.c1);
   take(overrides.aggregator, settings.aggregator);
   take(overrides.delta, settings.delta);
-  take(overrides.attack_size, to.attack_size);
+
   if (overrides.attack || overrides.attack_size) {
-    settings.attack = robust::make_attack(overrides.attack.value_or(settings.attack.name()), to.attack_size);
+    settings.attack = robust::make_attack(overrides.attack.value_or(settings.attack.name()),
+                                          overrides.attack_size.value_or(settings.attack.size));
   }
   if (overrides.method) to.method = std::min(*overrides.method, Method::exact);
   take(overrides.paths, to.paths);

@@ -8,14 +8,14 @@
 
 #include "fedq/core/error.hpp"
 #include "fedq/core/parallel.hpp"
-#include "trial.hpp"
+#include "task.hpp"
 
 namespace fedq::claims {
 namespace {
 
-/// One claim on one trial.
+/// One claim on one task.
 struct Evidence {
-  const Trial* trial;
+  const Task* task;
   Tally tally;
   Conclusion conclusion;
 
@@ -39,22 +39,22 @@ struct Evidence {
 constexpr int most_further_looks = 5;
 constexpr double level_of_a_further_look = 0.01;  // as a share of the first
 
-Evidence weigh(const Claim& claim, const Trial& trial, Tally tally, double share_of_level = 1) {
-  if (!trial.defect.empty()) return {&trial, std::move(tally), {Verdict::undecided, trial.defect, true}};
-  if (auto& tightest = tally.tightest; tightest && !trial.counts_points) {
-    tightest->where = fmt::format("{}, path {}{}{}", trial.name, tightest->path, tightest->where.empty() ? "" : ", ",
-                                  tightest->where);
+Evidence weigh(const Claim& claim, const Task& task, Tally tally, double share_of_level = 1) {
+  if (!task.defect.empty()) return {&task, std::move(tally), {Verdict::undecided, task.defect, true}};
+  if (auto& tightest = tally.tightest; tightest && !task.counts_points) {
+    tightest->where =
+        fmt::format("{}, path {}{}{}", task.name, tightest->path, tightest->where.empty() ? "" : ", ", tightest->where);
   }
-  Terms terms = trial.terms(claim);
+  Terms terms = task.terms(claim);
   terms.share_of_level = share_of_level;
   Conclusion conclusion = conclude(tally, terms);
-  return {&trial, std::move(tally), std::move(conclusion)};
+  return {&task, std::move(tally), std::move(conclusion)};
 }
 
-/// Of a trial of one claim.
-Tally whole_tally(const Trial& trial) {
-  std::vector<Tally> pieces(trial.pieces());
-  in_parallel(trial.pieces(), [&](Count piece) { pieces[piece] = trial.run(piece).front(); });
+/// Of a task of one claim.
+Tally whole_tally(const Task& task) {
+  std::vector<Tally> pieces(task.pieces());
+  in_parallel(task.pieces(), [&](Count piece) { pieces[piece] = task.run(piece).front(); });
   Tally tally;
   for (const Tally& piece : pieces) tally.add(piece);
   return tally;
@@ -68,19 +68,19 @@ const Evidence* tightest_of(const std::vector<Evidence>& evidence) {
   return best;
 }
 
-class Proceedings {
+class Checker {
  public:
-  explicit Proceedings(const Docket& docket) : docket_(docket), trials_(docket.cases.size()) {
-    for (const Claim& claim : docket.claims) validate(claim);
-    in_parallel(std::ssize(docket.cases), [&](Count i) { trials_[i] = case_trial(docket, docket.cases[i]); });
-    std::erase(trials_, nullptr);
-    for (int claim = 0; claim < std::ssize(docket.claims); ++claim) {
-      const auto* body = std::get_if<OnPoints>(&docket.claims[claim].body);
-      if (body != nullptr && (docket.runs_experiments || !body->only_at_seed))
-        trials_.push_back(point_trial(docket, claim));
+  explicit Checker(const CheckRequest& request) : request_(request), tasks_(request.cases.size()) {
+    for (const Claim& claim : request.claims) validate(claim);
+    in_parallel(std::ssize(request.cases), [&](Count i) { tasks_[i] = case_task(request, request.cases[i]); });
+    std::erase(tasks_, nullptr);
+    for (int claim = 0; claim < std::ssize(request.claims); ++claim) {
+      const auto* body = std::get_if<OnPoints>(&request.claims[claim].body);
+      if (body != nullptr && (request.runs_experiments || !body->only_at_seed))
+        tasks_.push_back(point_task(request, claim));
     }
-    for (const auto& trial : trials_) {
-      for (Count piece = 0; piece < trial->pieces(); ++piece) pieces_.emplace_back(trial.get(), piece);
+    for (const auto& task : tasks_) {
+      for (Count piece = 0; piece < task->pieces(); ++piece) pieces_.emplace_back(task.get(), piece);
     }
   }
 
@@ -90,43 +90,43 @@ class Proceedings {
     for (Count number = shard; number < std::ssize(pieces_); number += shards) tallies[number];
     std::atomic<Count> done = 0;
     in_parallel(std::ssize(tallies), [&](Count i) {
-      const auto& [trial, piece] = pieces_[shard + i * shards];
-      tallies.at(shard + i * shards) = trial->run(piece);
+      const auto& [task, piece] = pieces_[shard + i * shards];
+      tallies.at(shard + i * shards) = task->run(piece);
       if (progress) progress(++done, std::ssize(tallies));
     });
     return tallies;
   }
 
   [[nodiscard]] Report report(const Tallies& tallies) const {
-    std::vector<std::map<const Trial*, Tally>> totals(docket_.claims.size());
+    std::vector<std::map<const Task*, Tally>> totals(request_.claims.size());
     for (Count number = 0; number < std::ssize(pieces_); ++number) {
-      const Trial* trial = pieces_[number].first;
+      const Task* task = pieces_[number].first;
       const auto found = tallies.find(number);
-      if (found == tallies.end() || found->second.size() != trial->judged.size())
+      if (found == tallies.end() || found->second.size() != task->judged.size())
         refuse("the shards do not add up to this check");
-      for (std::size_t i = 0; i < trial->judged.size(); ++i) totals[trial->judged[i]][trial].add(found->second[i]);
+      for (std::size_t i = 0; i < task->judged.size(); ++i) totals[task->judged[i]][task].add(found->second[i]);
     }
-    Report report{docket_.seed, std::vector<Result>(docket_.claims.size())};
+    Report report{request_.seed, std::vector<Result>(request_.claims.size()), request_.standard};
     in_parallel(std::ssize(totals),
                 [&](Count claim) { report.results[claim] = result(static_cast<int>(claim), totals[claim]); });
     return report;
   }
 
  private:
-  [[nodiscard]] Result result(int number, const std::map<const Trial*, Tally>& totals) const {
-    const Claim& claim = docket_.claims[number];
+  [[nodiscard]] Result result(int number, const std::map<const Task*, Tally>& totals) const {
+    const Claim& claim = request_.claims[number];
     std::vector<Evidence> evidence;
-    for (const auto& trial : trials_) {
-      if (totals.contains(trial.get())) evidence.push_back(weigh(claim, *trial, totals.at(trial.get())));
+    for (const auto& task : tasks_) {
+      if (totals.contains(task.get())) evidence.push_back(weigh(claim, *task, totals.at(task.get())));
     }
     Result result{.claim = claim};
     result.is_required =
-        std::ranges::any_of(docket_.required, [&](const std::string& id) { return boost::iequals(id, claim.id); });
+        std::ranges::any_of(request_.required, [&](const std::string& id) { return boost::iequals(id, claim.id); });
     if (evidence.empty()) {
       result.reason = why_never_judged(number);
       return result;
     }
-    std::list<std::unique_ptr<Trial>> further;
+    std::list<std::unique_ptr<Task>> further;
     if (auto summit = search(number, evidence)) {
       evidence.push_back(weigh(claim, *summit, whole_tally(*summit)));
       further.push_back(std::move(summit));
@@ -146,45 +146,45 @@ class Proceedings {
           (result.verdict == Verdict::holds || one.weight() == decisive.weight()))
         result.extent.widen(one.tally.extent);
     }
-    if ((docket_.search && tightest != nullptr) || (docket_.keeps_worst_cases && result.verdict != Verdict::vacuous))
-      result.worst_case = (tightest != nullptr ? *tightest : decisive).trial->witness(claim, result.tightest);
-    if (decisive.conclusion.blocks && !decisive.trial->counts_points)
-      result.reason += fmt::format(" ({})", decisive.trial->name);
+    if ((request_.search && tightest != nullptr) || (request_.keeps_worst_cases && result.verdict != Verdict::vacuous))
+      result.worst_case = (tightest != nullptr ? *tightest : decisive).task->witness(result.tightest);
+    if (decisive.conclusion.blocks && !decisive.task->counts_points)
+      result.reason += fmt::format(" ({})", decisive.task->name);
     if (result.verdict == Verdict::refuted || result.verdict == Verdict::violated) {
-      result.reason += fmt::format(" ({})", decisive.trial->name);
-      result.counterexample = decisive.trial->counterexample(claim, decisive.tally);
+      result.reason += fmt::format(" ({})", decisive.task->name);
+      result.counterexample = decisive.task->counterexample(claim, decisive.tally);
     }
     return result;
   }
 
   static void add_finding(const Evidence& one, Result& result) {
     const Verdict verdict = one.conclusion.verdict;
-    result.findings.push_back({one.trial->name, verdict, one.conclusion.reason, one.tally.paths, one.tally.tightest,
+    result.findings.push_back({one.task->name, verdict, one.conclusion.reason, one.tally.paths, one.tally.tightest,
                                one.tally.extent, one.tally.cut_short});
     if (verdict == Verdict::vacuous || verdict == Verdict::undecided) return;
-    result.cases += one.trial->counts_points ? std::max(one.tally.bit, one.tally.failed) : 1;
+    result.cases += one.task->counts_points ? std::max(one.tally.nontrivial, one.tally.failed) : 1;
     result.paths += one.tally.paths;
     if (one.tally.constant > 0) result.constant = std::max(result.constant.value_or(0), one.tally.constant);
   }
 
-  /// The trial of the case that a climb from the tightest one ends at.
-  [[nodiscard]] std::unique_ptr<Trial> search(int claim, const std::vector<Evidence>& evidence) const {
-    const Evidence* start = docket_.search ? tightest_of(evidence) : nullptr;
-    std::unique_ptr<Trial> summit =
-        start != nullptr ? start->trial->climb(claim, start->tally.tightest.value()) : nullptr;
+  /// The task of the case that a climb from the tightest one ends at.
+  [[nodiscard]] std::unique_ptr<Task> search(int claim, const std::vector<Evidence>& evidence) const {
+    const Evidence* start = request_.search ? tightest_of(evidence) : nullptr;
+    std::unique_ptr<Task> summit =
+        start != nullptr ? start->task->climb(claim, start->tally.tightest.value()) : nullptr;
     return summit && !summit->judged.empty() ? std::move(summit) : nullptr;
   }
 
   /// Gives more paths to each case that failed too often to pass and too seldom to refute, until one refutes.
-  void settle_open_cases(int claim, std::vector<Evidence>& evidence, std::list<std::unique_ptr<Trial>>& further) const {
+  void settle_open_cases(int claim, std::vector<Evidence>& evidence, std::list<std::unique_ptr<Task>>& further) const {
     const auto is_refuted = [](const Evidence& one) { return one.conclusion.verdict == Verdict::refuted; };
     for (int look = 0; look < most_further_looks; ++look) {
       for (Evidence& one : evidence) {
         if (!one.conclusion.wants_paths || std::ranges::any_of(evidence, is_refuted)) continue;
-        auto more = one.trial->with_more_paths(claim);
+        auto more = one.task->with_more_paths(claim);
         one.conclusion.wants_paths = false;
-        if (!more) continue;
-        Evidence longer = weigh(docket_.claims[claim], *more, whole_tally(*more), level_of_a_further_look);
+        if (!more || more->judged.empty()) continue;
+        Evidence longer = weigh(request_.claims[claim], *more, whole_tally(*more), level_of_a_further_look);
         // A case that has failed never stops counting, even if its failures do not recur in doubles.
         longer.conclusion.blocks = longer.conclusion.wants_paths |= longer.conclusion.verdict == Verdict::undecided;
         one = std::move(longer);
@@ -195,38 +195,56 @@ class Proceedings {
 
   /// Hypotheses are listed from the plainest on, so the last one that some case lacked is the most telling.
   [[nodiscard]] std::string why_never_judged(int claim) const {
-    const std::vector<std::string> conditions = conditions_of(docket_.claims[claim]);
+    const std::vector<std::string> conditions = conditions_of(request_.claims[claim]);
     for (auto condition = conditions.rbegin(); condition != conditions.rend(); ++condition) {
-      const auto lacks = [&](const auto& trial) {
-        return trial->unmet.contains(claim) && trial->unmet.at(claim) == *condition;
+      const auto lacks = [&](const auto& task) {
+        return task->unmet.contains(claim) && task->unmet.at(claim) == *condition;
       };
-      if (std::ranges::any_of(trials_, lacks)) return "needs " + *condition;
+      if (std::ranges::any_of(tasks_, lacks)) return "needs " + *condition;
     }
-    constexpr std::array lacking{"needs an episodic model", "needs a discounted model",
-                                 "makes its own runs, and not on this model or tuning"};
-    return lacking.at(docket_.claims[claim].body.index());
+    const OnAnyRuns* body = request_.claims[claim].on_runs();
+    return body != nullptr ? fmt::format("needs {}", body->kind.model)
+                           : "makes its own runs, and not on this model or tuning";
   }
 
-  const Docket& docket_;
-  std::vector<std::unique_ptr<Trial>> trials_;
-  std::vector<std::pair<const Trial*, Count>> pieces_;
+  const CheckRequest& request_;
+  std::vector<std::unique_ptr<Task>> tasks_;
+  std::vector<std::pair<const Task*, Count>> pieces_;
 };
 
 }  // namespace
 
-Report check(const Docket& docket, const Progress& progress) {
-  const Proceedings proceedings(docket);
-  return proceedings.report(proceedings.run(0, 1, progress));
+void choose_cases(CheckRequest& request, const Subject& subject) {
+  if (subject.recorded) {
+    request.cases = {*subject.recorded};
+  } else if (subject.mdp) {
+    request.cases = cases_on(*subject.mdp, subject.overrides);
+  } else if (subject.case_name) {
+    request.cases = {standard_case(*subject.case_name, request.effort, subject.overrides)};
+  } else {
+    request.cases = standard_cases(request.effort, subject.overrides);
+    std::erase_if(request.cases,
+                  [&](const AnyCase& any) { return subject.only_kind.value_or(any.kind()) != any.kind(); });
+  }
+  request.runs_experiments = !subject.recorded && !subject.mdp && !subject.case_name && !subject.only_kind &&
+                             subject.overrides.is_empty() && !request.only_path;
+  if (!request.runs_experiments || request.only_point)
+    request.standard = subject.strict ? Standard::strict : Standard::unbroken;
 }
 
-std::string check_shard(const Docket& docket, int shard, int shards, const Progress& progress) {
-  return to_json(Proceedings(docket).run(shard, shards, progress));
+Report check(const CheckRequest& request, const Progress& progress) {
+  const Checker checker(request);
+  return checker.report(checker.run(0, 1, progress));
 }
 
-Report merge_shards(const Docket& docket, const std::vector<std::string>& shards) {
+std::string check_shard(const CheckRequest& request, int shard, int shards, const Progress& progress) {
+  return to_json(Checker(request).run(shard, shards, progress));
+}
+
+Report merge_shards(const CheckRequest& request, const std::vector<std::string>& shards) {
   Tallies tallies;
   for (const std::string& shard : shards) tallies.merge(tallies_from_json(shard));
-  return Proceedings(docket).report(tallies);
+  return Checker(request).report(tallies);
 }
 
 }  // namespace fedq::claims

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "fedq/core/error.hpp"
+#include "fedq/core/progress.hpp"
 #include "fedq/number/text.hpp"
 
 namespace fedq::claims {
@@ -10,6 +11,7 @@ namespace {
 
 /// A bound may be undefined at the edge of a user's settings, as ln 0 is. That settles nothing.
 Judgement guarded(Judge judge, std::invocable<Judge&> auto check) {
+  throw_if_cancelled();
   try {
     check(judge);
   } catch (const std::domain_error& error) {
@@ -98,16 +100,11 @@ Judgement evaluate(const OnPoints& body, const Point& point) {
   return guarded(Judge(), [&](Judge& judge) { body.check(judge, point); });
 }
 
-template <Recorded P>
-Judgement evaluate(const OnRuns<P>& body, const P& path) {
-  if (!path.facts) refuse("the path has no facts");
-  // A learner in rationals rounds each bonus up by less than 2^-64. That must neither break a bound nor save one.
-  const bool is_rounded = std::same_as<P, Path> && !body.once_per_case &&
-                          (path.facts->precision == Precision::exact || !path.facts->simulated);
-  return guarded(Judge(is_rounded ? 0x1p-56 : 0), [&](Judge& judge) { body.check(path, judge); });
+Judgement evaluate(const OnAnyRuns& body, const CommonPath& path) {
+  if (path.common_facts() == nullptr) refuse("the path has no facts");
+  if (path.run_kind() != body.kind) refuse("the claim needs {}", body.kind.model);
+  return guarded(Judge(body.once_per_case ? 0 : path.common_facts()->blur),
+                 [&](Judge& judge) { body.check(path, judge); });
 }
-
-template Judgement evaluate(const OnPaths&, const Path&);
-template Judgement evaluate(const OnRobustPaths&, const RobustPath&);
 
 }  // namespace fedq::claims

@@ -1,7 +1,6 @@
 #include "fedq/claims/judge.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace fedq::claims {
 
@@ -19,18 +18,9 @@ std::string relation_text(const Real& left, std::string_view relation, const Rea
 
 }  // namespace
 
-std::string describe(const Place& place) {
-  std::vector<std::string> parts;
-  if (!place.part.empty()) parts.emplace_back(place.part);
-  const auto add = [&](std::string_view name, Count index) {
-    if (index >= 0) parts.push_back(fmt::format("{} {}", name, index));
-  };
-  add("round", place.round);
-  add("agent", place.agent);
-  add("step", place.step);
-  add("state", place.state);
-  add("action", place.action);
-  return fmt::format("{}", fmt::join(parts, ", "));
+std::string describe(const Judgement::Where& where) {
+  const std::string place = describe(Place(where));
+  return where.part + (where.part.empty() || place.empty() ? "" : ", ") + place;
 }
 
 Truth Judgement::truth() const {
@@ -49,13 +39,14 @@ bool Judge::settle(Truth truth, const Real& left, std::string_view relation, con
   return test(truth);
 }
 
-void Judge::bite(const Real& left, const Real& right) {
-  outcome_.bit = true;
+void Judge::count_nontrivial(const Real& left, const Real& right) {
+  outcome_.nontrivial = true;
   const double top = to_double(left);
   const double bottom = to_double(right);
   const double ratio = top / bottom;
   if (right.bracket().low > 0 && std::isfinite(ratio) && (!outcome_.tightest || ratio > outcome_.tightest->ratio)) {
-    outcome_.tightest = {place_, ratio, top, bottom};
+    Judgement::Tightest& tightest = outcome_.tightest ? *outcome_.tightest : outcome_.tightest.emplace();
+    std::tie(tightest.place, tightest.ratio, tightest.left, tightest.right) = std::tie(place_, ratio, top, bottom);
   }
 }
 
@@ -65,17 +56,17 @@ void Judge::at_most(const Real& left, const Real& right) {
     const double bound = to_double(right);
     if (std::exchange(bound_on_zero_, bound).value_or(bound) == bound) return;
   }
-  bite(left, right);
+  count_nontrivial(left, right);
 }
 
 void Judge::at_most(const Real& left, const Real& right, const Real& trivial) {
   settle(unless_blurred(left <= right, left, right), left, "<=", right);
-  if (certainly(right < trivial) && !is_zero_below(left, right)) bite(left, right);
+  if (certainly(right < trivial) && !is_zero_below(left, right)) count_nontrivial(left, right);
 }
 
 void Judge::below(const Real& left, const Real& right) {
   settle(unless_blurred(left < right, left, right), left, "<", right);
-  bite(left, right);
+  count_nontrivial(left, right);
 }
 
 void Judge::equal(const Real& left, const Real& right) {
@@ -83,7 +74,7 @@ void Judge::equal(const Real& left, const Real& right) {
   if (truth == Truth::unknown) {
     outcome_.screened = true;
   } else {
-    outcome_.bit |= settle(truth, left, "=", right);
+    outcome_.nontrivial |= settle(truth, left, "=", right);
   }
 }
 

@@ -62,6 +62,8 @@ std::vector<Law<Rational>> simpler_laws(const Law<Rational>& law) {
   return laws;
 }
 
+}  // namespace
+
 std::vector<Model> simpler_models(const Model& mdp) {
   std::vector<Model> models;
   const Shape shape = mdp.shape;
@@ -79,12 +81,10 @@ std::vector<Model> simpler_models(const Model& mdp) {
   return models;
 }
 
-/// `least`, half and one less, as far as they are smaller.
-std::vector<Count> smaller_counts(Count count, Count least) {
-  std::vector<Count> counts{least, count / 2, count - 1};
-  std::erase_if(counts, [&](Count smaller) {
-    return smaller < least || smaller >= count || (smaller > 8 && smaller + 1 == count);
-  });
+std::vector<Count> smaller_counts(Count count) {
+  std::vector<Count> counts{1, count / 2, count - 1};
+  std::erase_if(
+      counts, [&](Count smaller) { return smaller < 1 || smaller >= count || (smaller > 8 && smaller + 1 == count); });
   counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
   return counts;
 }
@@ -113,50 +113,9 @@ void mutate(Model& mdp, Random& random) {
   }
 }
 
-template <std::integral Whole>
-void nudge(Whole& count, Count most, Random& random) {
-  const std::array<Count, 6> choices{count - 1, count + 1, count / 2, Count{count} * 2, count / 30, Count{count} * 30};
-  count = static_cast<Whole>(std::clamp<Count>(choices.at(random.below(choices.size())), 1, most));
-}
-
-}  // namespace
-
-std::vector<Case> simpler(const Case& than) {
-  std::vector<Case> cases;
-  for (const Count agents : smaller_counts(than.settings.agents, 1))
-    cases.emplace_back(than).settings.agents = static_cast<int>(agents);
-  for (const Count episodes : smaller_counts(than.settings.episodes, 1))
-    cases.emplace_back(than).settings.episodes = episodes;
-  for (Model& mdp : simpler_models(than.mdp)) cases.emplace_back(than).mdp = {std::move(mdp)};
-  return cases;
-}
-
-std::vector<RobustCase> simpler(const RobustCase& than) {
-  std::vector<RobustCase> cases;
-  const robust::Settings& settings = than.settings;
-  if (than.is_hand_made()) return cases;
-  for (const Count agents : smaller_counts(settings.agents, 1))
-    cases.emplace_back(than).settings.agents = static_cast<int>(agents);
-  for (const Count samples : smaller_counts(settings.samples, 1)) cases.emplace_back(than).settings.samples = samples;
-  for (Model& mdp : simpler_models(than.mdp)) cases.emplace_back(than).mdp = {std::move(mdp), than.mdp.discount};
-  return cases;
-}
-
-Case mutated(Case from, Random& random) {
-  const Count choice = random.below(8);
-  if (choice == 0) nudge(from.settings.agents, 16, random);
-  if (choice == 1) nudge(from.settings.episodes, limits::episodes, random);
-  if (choice > 1) mutate(from.mdp, random);
-  return from;
-}
-
-RobustCase mutated(RobustCase from, Random& random) {
-  if (from.is_hand_made()) return from;
-  const Count choice = random.below(8);
-  if (choice == 0) nudge(from.settings.agents, 100, random);
-  if (choice == 1) nudge(from.settings.samples, limits::episodes, random);
-  if (choice > 1) mutate(from.mdp, random);
-  return from;
+Count nudged(Count count, Count most, Random& random) {
+  const std::array choices{count - 1, count + 1, count / 2, count * 2, count / 30, count * 30};
+  return std::clamp<Count>(choices.at(random.below(choices.size())), 1, most);
 }
 
 }  // namespace fedq::claims

@@ -1,12 +1,16 @@
 #pragma once
 
-#include "fedq/claims/case.hpp"
+#include "fedq/mdp/model.hpp"
 #include "fedq/sampling/random.hpp"
 
+/// The models and counts that shrinking and climbing step to.
 namespace fedq::claims {
 
-/// A random small change to the model or the parameters, for the search. The result may be invalid.
-Case mutated(Case from, Random& random);
-RobustCase mutated(RobustCase from, Random& random);
+std::vector<Tables<Rational>> simpler_models(const Tables<Rational>& mdp);
+/// 1, half and one less, as far as they are smaller.
+std::vector<Count> smaller_counts(Count count);
+
+void mutate(Tables<Rational>& mdp, Random& random);
+Count nudged(Count count, Count most, Random& random);
 
 }  // namespace fedq::claims

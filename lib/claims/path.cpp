@@ -15,52 +15,25 @@ struct OccupancyCache {
 
 }  // namespace
 
-Facts::Facts(EpisodicMdp model, Parameters chosen, Circumstances circumstances, Precision precision)
-    : Circumstances(circumstances),
-      mdp(std::move(model)),
+Facts::Facts(const EpisodicMdp& mdp, Solution solved, Parameters chosen, Precision precision)
+    : CommonFacts(mdp, std::move(solved), chosen.agents, chosen.delta, precision),
+      mdp(mdp),
       parameters(std::move(chosen)),
-      solution(solve(mdp)),
       support(optimal_support(mdp, solution)),
-      precision(precision),
-      shape(mdp.shape),
+      learner(parameters.properties()),
       H(shape.horizon),
       S(shape.states),
       A(shape.actions),
-      M(parameters.agents),
       L(parameters.span()),
-      delta(parameters.delta),
-      q_star(solution.q.begin(), solution.q.end()),
+      c(lift(parameters.c)),
+      iota(lift(parameters.iota)),
+      t1(parameters.t1()),
+      paper_iota(lift(parameters.least_iota())),
       min_gap(solution.min_gap) {
+  if (precision == Precision::exact) blur = bonus_blur;
   for (int triple = 0; triple < shape.triples(); ++triple) gap.emplace_back(solution.gap(triple));
-  express();
-}
-
-Facts::Facts(const Facts& other, Precision precision) : Facts(other) {
-  this->precision = precision;
-  express();
-}
-
-void Facts::express() {
-  const auto lifted = [&](const Rational& x) { return lift(x); };
-  c = lift(parameters.c);
-  iota = lift(parameters.iota);
-  t1 = parameters.t1();
-  paper_iota = lift(parameters.least_iota());
-  v_star.resize(solution.v.size());
-  std::ranges::transform(solution.v, v_star.begin(), lifted);
-  p_star.resize(support.occupancy.size());
-  std::ranges::transform(support.occupancy, p_star.begin(), lifted);
-  model = convert<Real>(mdp, lifted);
-}
-
-Place Facts::place_of_cell(int cell, Count round) const {
-  return {.round = round, .step = cell / shape.states, .state = cell % shape.states};
-}
-
-Place Facts::place_of_triple(int triple, Count round) const {
-  Place place = place_of_cell(triple / shape.actions, round);
-  place.action = triple % shape.actions;
-  return place;
+  for (const Rational& value : solution.v) v_star.push_back(lift(value));
+  for (const Rational& chance : support.occupancy) p_star.push_back(lift(chance));
 }
 
 const std::vector<Real>& Path::occupancy(const Round& round) const {

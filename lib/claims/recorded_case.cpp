@@ -5,7 +5,6 @@
 #include "fedq/oracle/verify.hpp"
 #include "fedq/robust/agent.hpp"
 #include "recorder.hpp"
-#include "sources.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -16,7 +15,7 @@ void check_size(const trace::Reader& reader, std::size_t entries) {
   if (entries <= most_recorded_entries) return;
   refuse(
       "{}: the claims keep a whole trace in memory, and this one is past the limit of {} entries; judge its first "
-      "lines, or use `fedq verify`, which streams",
+      "lines, or verify it, which streams",
       reader.name(), most_recorded_entries);
 }
 
@@ -25,8 +24,7 @@ Real trusted(const Real& logged, double tolerance) {
 }
 
 /// The oracle judges samples and updates whatever the learner is called, and no finer than its default.
-template <std::copyable Header>
-Header renamed(Header header, std::string_view algorithm) {
+trace::Header renamed(trace::Header header, std::string_view algorithm) {
   header.algorithm = algorithm;
   return header;
 }
@@ -49,22 +47,17 @@ void note_sampling(const oracle::Verification& verification, std::string& defect
 /// Records the rounds with the trace's own tables. Only the bonuses come from a replay of its samples.
 class EpisodicTrace {
  public:
-  EpisodicTrace(const trace::EpisodicHeader& header, double tolerance)
-      : parameters_(parameters_of(header)),
-        facts_(header.mdp, parameters_,
-               {.tuning_waived = true,
-                .paper_bonus = find_algorithm(header.algorithm).has_value(),
-                .paper_trigger = is_federated(parameters_.algorithm),
-                .simulated = false,
-                .knows_t0 = header.t0.has_value()},
-               Precision::screening),
+  /// A learner of an unknown name is held against FedQ-Hoeffding: if it follows that, it has the paper's rate.
+  EpisodicTrace(const trace::Header& header, double tolerance)
+      : parameters_(parameters_of(header, find_algorithm(header.algorithm).value_or(Algorithm()))),
+        facts_(std::make_shared<const Facts>(std::get<EpisodicMdp>(header.mdp), parameters_, Precision::screening)),
         tolerance_(tolerance),
-        recorder_(std::make_shared<const Facts>(facts_)),
-        learner_(header.mdp, parameters_),
-        exact_(std::in_place, header.mdp, parameters_),
-        verifier_(renamed(header, name_of(parameters_.algorithm)), oracle_tolerance(tolerance)),
-        q_(parameters_.shape.triples(), facts_.H),
-        v_(parameters_.shape.cells(), facts_.H) {}
+        recorder_(facts_),
+        learner_(learner_maker<Bracket>(facts_->mdp, parameters_)()),
+        exact_(runs_in<Rational>(parameters_) ? learner_maker<Rational>(facts_->mdp, parameters_)() : nullptr),
+        verifier_(renamed(header, parameters_.algorithm->name), oracle_tolerance(tolerance)),
+        q_(parameters_.shape.triples(), facts_->H),
+        v_(parameters_.shape.cells(), facts_->H) {}
 
   RecordedCase read(trace::Reader& reader) {
     Path& path = recorder_.path;
@@ -78,14 +71,22 @@ class EpisodicTrace {
       return block.most >= paper_threshold(parameters_, block.before);
     });
     // Without a stated T_0, take the greatest that would have led to these rounds.
-    if (!facts_.knows_t0) parameters_.t0 = path.steps();
+    const bool knows_t0 = reader.header().t0.has_value();
+    if (!knows_t0) parameters_.t0 = path.steps();
     path.is_complete = path.steps() >= parameters_.t0;
     const oracle::Verification verification = verifier_.result();
-    facts_.paper_rate = verification.rules.at(oracle::Rule::update) == oracle::Status::conforms &&
-                        verification.verdict != oracle::Verdict::incomplete;
     note_sampling(verification, defect_);
-    path.facts = std::make_shared<const Facts>(facts_.mdp, parameters_, facts_,
-                                               exact_ ? Precision::exact : Precision::screening);
+    Facts facts(facts_->mdp, facts_->solution, parameters_, exact_ ? Precision::exact : Precision::screening);
+    if (!find_algorithm(reader.header().algorithm)) facts.learner.bonus = Properties::Bonus::other;
+    facts.learner.paper_rate &= verification.rules.at(oracle::Rule::update) == oracle::Status::conforms &&
+                                verification.verdict != oracle::Verdict::incomplete;
+    facts.tuning_waived = true;
+    facts.simulated = false;
+    facts.blur = bonus_blur;
+    facts.synchronised = synchronised_;
+    facts.knows_t0 = knows_t0;
+    facts.every_table = path.unlogged_rounds == 0;
+    path.facts = std::make_shared<const Facts>(std::move(facts));
     return {reader.name(), std::make_shared<const Path>(std::move(path)), defect_};
   }
 
@@ -93,19 +94,20 @@ class EpisodicTrace {
   void add(const trace::Round& round) {
     const Shape shape = parameters_.shape;
     for (const Moves& moves : round.counts) {
-      facts_.synchronised &= episodes_of(moves, shape) == episodes_of(round.counts.front(), shape);
+      synchronised_ &= episodes_of(moves, shape) == episodes_of(round.counts.front(), shape);
     }
-    facts_.every_table &= !round.q.empty();
     recorder_.path.unlogged_rounds += round.q.empty() ? 1 : 0;
-    learner_.server.follow(round.policy);
-    learner_.learn(round.counts);
+    learner_->follow(round.policy);
+    learner_->learn(round.counts);
     follow_exactly(round);
     verifier_.add(round);
     for (const auto* table : {&round.q, &round.v}) note_non_finite(*table, recorder_.path.length() + 1, defect_);
     for (Block& block : recorder_.begin_round(round.policy, round.counts)) {
       // The learner's own bonus was rounded, like its table.
-      block.bonus = exact_ ? Real(exact_->server.entries()[block.triple].bonus)
-                           : Real(learner_.server.entries()[block.triple].bonus) + Real::around(0, 0x1p-56);
+      const auto exact = exact_ ? exact_->bonus(block.triple) : std::nullopt;
+      block.bonus =
+          exact ? Real(*exact)
+                : Real(learner_->bonus(block.triple).value_or(Bracket::everything())) + Real::around(0, bonus_blur);
     }
     for (int cell = 0; cell < shape.cells(); ++cell) {
       bool revised = false;
@@ -118,7 +120,7 @@ class EpisodicTrace {
         if (revised) recorder_.set_v(cell, v_[cell] = recorder_.capped_value(cell));
       } else if (is_revised(round.v[cell], v_[cell])) {
         recorder_.set_v(cell,
-                        to_double(round.v[cell]) == shape.horizon ? facts_.H : trusted(round.v[cell], tolerance_));
+                        to_double(round.v[cell]) == shape.horizon ? facts_->H : trusted(round.v[cell], tolerance_));
       }
     }
     recorder_.end_round();
@@ -127,15 +129,12 @@ class EpisodicTrace {
   /// A short trace that is the run in rationals, digit for digit, is judged as one.
   void follow_exactly(const trace::Round& round) {
     if (!exact_) return;
-    exact_->server.follow(round.policy);
+    exact_->follow(round.policy);
     exact_->learn(round.counts);
-    const auto& entries = exact_->server.entries();
-    const auto is_same = [](const Entry<Rational>& entry, const Real& q) {
-      return q.is_exact() && q.upper() == entry.q;
-    };
-    if (round.q.empty() || !std::equal(entries.begin(), entries.end(), round.q.begin(), is_same) ||
-        !std::ranges::all_of(round.v, &Real::is_exact) || recorder_.path.length() >= most_exact_rounds)
-      exact_.reset();
+    bool is_same = !round.q.empty() && std::ranges::all_of(round.v, &Real::is_exact);
+    for (int triple = 0; is_same && triple < std::ssize(q_); ++triple)
+      is_same = round.q[triple].is_exact() && round.q[triple].upper() == exact_->q(triple);
+    if (!is_same || recorder_.path.length() >= most_exact_rounds) exact_.reset();
   }
 
   static bool is_revised(const Real& logged, Real& last) {
@@ -146,11 +145,12 @@ class EpisodicTrace {
   }
 
   Parameters parameters_;
-  Facts facts_;
+  std::shared_ptr<const Facts> facts_;
+  bool synchronised_ = true;
   double tolerance_;
   Recorder recorder_;
-  Learner<Bracket> learner_;
-  std::optional<Learner<Rational>> exact_;
+  std::unique_ptr<Learner<Bracket>> learner_;
+  std::unique_ptr<Learner<Rational>> exact_;
   oracle::EpisodicVerifier verifier_;
   std::string defect_;
   std::vector<Real> q_;  // as last logged
@@ -158,13 +158,15 @@ class EpisodicTrace {
 };
 
 /// The agents with counts are taken for the honest ones, and the aggregate is solved from the update.
-RecordedCase read_robust(trace::Reader& reader, const trace::RobustHeader& header, double tolerance) {
-  robust::Parameters parameters{.shape = header.mdp.shape,
+RecordedCase read_robust(trace::Reader& reader, double tolerance) {
+  const trace::Header& header = reader.header();
+  const auto& mdp = std::get<DiscountedMdp>(header.mdp);
+  robust::Parameters parameters{.shape = mdp.shape,
                                 .agents = header.agents,
-                                .buckets = header.agents,
+                                .buckets = static_cast<int>(header.buckets.size()),
                                 .alpha = header.alpha,
-                                .discount = header.mdp.discount,
-                                .reward_bound = robust::reward_bound(header.mdp),
+                                .discount = mdp.discount,
+                                .reward_bound = robust::reward_bound(mdp),
                                 .delta = robust::Settings().delta,
                                 .q0 = header.q0};
   if (header.alpha == 0) refuse("{}: with alpha = 0 the tables say nothing about the aggregates", reader.name());
@@ -174,7 +176,7 @@ RecordedCase read_robust(trace::Reader& reader, const trace::RobustHeader& heade
   std::vector<Real> q(header.q0.begin(), header.q0.end());
   for (trace::Epoch<Real> played; reader.next(played);) {
     RobustEpoch epoch{{.round = path.length() + 1}, q};
-    verifier.add(played, reader.buckets());
+    verifier.add(played);
     note_non_finite(played.q, epoch.round, defect);
     for (std::size_t pair = 0; pair < q.size(); ++pair) {
       q[pair] = trusted(played.q[pair], tolerance);
@@ -190,25 +192,46 @@ RecordedCase read_robust(trace::Reader& reader, const trace::RobustHeader& heade
     record_honest_range(played, is_honest, epoch);
     const auto unjudged = std::ranges::count_if(played.counts, [](const auto& counts) { return !counts; });
     parameters.byzantine = std::max(parameters.byzantine, static_cast<int>(unjudged));
-    parameters.buckets = std::min(parameters.buckets, static_cast<int>(reader.buckets().size()));
+    if (!played.buckets.empty())
+      parameters.buckets = std::min(parameters.buckets, static_cast<int>(played.buckets.size()));
     path.epochs.push_back(std::move(epoch));
     check_size(reader, 5 * path.epochs.size() * q.size());
   }
   parameters.epochs = path.length();
-  RobustFacts facts(header.mdp, parameters, Precision::screening);
+  RobustFacts facts(mdp, solve(mdp), parameters, Precision::screening);
   facts.simulated = false;
   path.facts = std::make_shared<const RobustFacts>(std::move(facts));
   note_sampling(verifier.result(), defect);
   return {reader.name(), std::make_shared<const RobustPath>(std::move(path)), defect};
 }
 
+class RecordedSource final : public Source {
+ public:
+  explicit RecordedSource(RecordedCase of) : case_(std::move(of)) { defect = case_.defect; }
+
+  [[nodiscard]] AnyCase subject() const override { return case_; }
+  [[nodiscard]] const CommonFacts& facts() const override { return *case_.path->common_facts(); }
+  [[nodiscard]] PathPointer path(Count /*index*/) const override { return case_.path; }
+
+ private:
+  RecordedCase case_;
+};
+
 }  // namespace
+
+RunKind RecordedCase::run_kind() const {
+  if (!path || path->common_facts() == nullptr || path->length() == 0) refuse("the recorded case {} has no path", name);
+  return path->run_kind();
+}
+
+std::unique_ptr<Source> open_source(const RecordedCase& of, const Opening& /*how*/) {
+  return std::make_unique<RecordedSource>(of);
+}
 
 RecordedCase read_case(trace::Reader& reader, double tolerance) {
   if (!(tolerance >= 0 && tolerance < 1)) refuse("the tolerance must be at least 0 and below 1");
-  if (const auto* header = std::get_if<trace::RobustHeader>(&reader.header()))
-    return read_robust(reader, *header, tolerance);
-  return EpisodicTrace(std::get<trace::EpisodicHeader>(reader.header()), tolerance).read(reader);
+  return reader.header().is_episodic() ? EpisodicTrace(reader.header(), tolerance).read(reader)
+                                       : read_robust(reader, tolerance);
 }
 
 }  // namespace fedq::claims

@@ -35,7 +35,7 @@ std::span<Block> Recorder::begin_round(const Policy& policy, const Counts& count
     if (!same_cell) {
       const int triple = facts.shape.triple(cell, policy[cell]);
       block_of_cell_[cell] = static_cast<int>(path.blocks.size());
-      Block block{facts.place_of_triple(triple, round.round), cell, triple,
+      Block block{facts.shape.place_of_triple(triple, round.round), cell, triple,
                   std::exchange(last_block_[triple], block_of_cell_[cell]), static_cast<int>(path.all_visits.size())};
       if (block.previous >= 0) block.before = path.blocks[block.previous].after();
       block.q_before = q_[triple];
@@ -87,7 +87,7 @@ Real Recorder::capped_value(int cell) const {
 }
 
 bool Recorder::is_not_greedy(const Policy& policy) const {
-  if (path.rounds.empty()) return false;
+  if (path.rounds.empty() || !path.facts->learner.paper_rate) return false;
   const Shape shape = path.facts->shape;
   return std::ranges::any_of(path.blocks_of(path.rounds.back()), [&](const Block& block) {
     const auto row = std::span(q_).subspan(shape.triple(block.cell, 0), shape.actions);

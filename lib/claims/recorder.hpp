@@ -3,7 +3,7 @@
 #include <map>
 
 #include "fedq/claims/path.hpp"
-#include "fedq/episodic/server.hpp"
+#include "fedq/claims/robust_path.hpp"
 
 namespace fedq::claims {
 
@@ -12,20 +12,29 @@ class Recorder {
  public:
   explicit Recorder(std::shared_ptr<const Facts> facts);
 
-  /// Records a round that `server` has just closed, with the server's own tables.
+  /// From the tables that this untrained learner has.
   template <Scalar Number>
-  void record(const Counts& counts, const Server<Number>& server) {
-    for (Block& block : begin_round(server.policy(), counts)) {
-      const Entry<Number>& entry = server.entries()[block.triple];
-      block.bonus = to_real(entry.bonus);
-      set_q(block.triple, to_real(entry.q));
-      if constexpr (std::same_as<Number, Rational>) {
-        set_v(block.cell, server.values()[block.cell]);
-        if (needs_variance(server.parameters())) path.variances.emplace_back(entry.variance());
-      } else {
-        set_v(block.cell, capped_value(block.cell));  // exactly H wherever the cap certainly binds
-      }
+  Recorder(std::shared_ptr<const Facts> facts, const Learner<Number>& learner) : Recorder(std::move(facts)) {
+    if (!path.facts->learner.paper_rate) take_tables(learner);
+  }
+
+  /// Records a round that the learner has just learnt from.
+  template <Scalar Number>
+  void record(const Policy& policy, const Counts& counts, const Learner<Number>& learner) {
+    constexpr bool is_exact = std::same_as<Number, Rational>;
+    const bool is_papers = path.facts->learner.paper_rate;
+    for (Block& block : begin_round(policy, counts)) {
+      const auto bonus = learner.bonus(block.triple);
+      block.bonus = bonus ? to_real(*bonus) : Real(Bracket::everything());
+      if (const auto variance = is_exact ? learner.variance(block.triple) : std::nullopt)
+        path.variances.push_back(to_real(*variance));
+      if (!is_papers) continue;
+      set_q(block.triple, to_real(learner.q(block.triple)));
+      set_v(block.cell,
+            is_exact ? to_real(learner.v(block.cell)) : capped_value(block.cell));  // exactly H where the cap binds
     }
+    if (!is_papers) take_tables(learner);
+    path.scalars += learner.numbers_sent();
     end_round();
   }
 
@@ -41,6 +50,20 @@ class Recorder {
   Path path;
 
  private:
+  /// Of a learner that may change any entry in any round.
+  template <Scalar Number>
+  void take_tables(const Learner<Number>& learner) {
+    const auto is_new = [](const Real& now, const Real& before) {
+      return now.is_exact() ? !certainly(equals(now, before)) : now.bracket().low != before.bracket().low;
+    };
+    for (int triple = 0; triple < std::ssize(q_); ++triple) {
+      if (Real q = to_real(learner.q(triple)); is_new(q, q_[triple])) set_q(triple, std::move(q));
+    }
+    for (int cell = 0; cell < path.facts->shape.cells(); ++cell) {
+      if (Real v = to_real(learner.v(cell)); is_new(v, v_[cell])) set_v(cell, std::move(v));
+    }
+  }
+
   std::span<Block> current_blocks();
 
   std::map<Policy, int> policy_indices_;
@@ -53,5 +76,21 @@ class Recorder {
 
 /// A round's counts, as they can be read back from a path.
 Counts counts_of(const Path& path, const Round& round);
+
+/// The least and greatest of the messages of the agents that `is_honest`.
+template <Scalar Number>
+void record_honest_range(const trace::Epoch<Number>& played, std::predicate<int> auto is_honest, RobustEpoch& epoch) {
+  for (const auto& messages : played.messages) {
+    std::optional<std::pair<Number, Number>> range;
+    for (int agent = 0; agent < std::ssize(messages); ++agent) {
+      if (!is_honest(agent)) continue;
+      const Number& value = messages[agent].value;
+      range = range ? std::pair(lesser(range->first, value), greater(range->second, value)) : std::pair(value, value);
+    }
+    if (!range) return;
+    epoch.least_honest.push_back(to_real(range->first));
+    epoch.most_honest.push_back(to_real(range->second));
+  }
+}
 
 }  // namespace fedq::claims

@@ -2,25 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "fedq/mdp/file.hpp"
-#include "fedq/number/text.hpp"
-
 namespace fedq::claims {
 namespace {
-
-std::string settings_of(const Case& on) {
-  const Parameters p = resolve(on.mdp.shape, on.settings);
-  return fmt::format("{}, {} agents, {} episodes, c {}, iota {}, delta {}", name_of(p.algorithm), p.agents,
-                     on.settings.episodes, to_text(p.c), to_text(p.iota), to_text(p.delta));
-}
-
-std::string settings_of(const RobustCase& on) {
-  const robust::Parameters p = resolve(on.mdp, on.settings);
-  return fmt::format("{} agents, {} Byzantine under the attack {}, {} buckets, {} samples, delta {}", p.agents,
-                     p.byzantine, on.settings.attack.name(), p.buckets, p.samples, to_text(p.delta));
-}
-
-std::string settings_of(const RecordedCase& on) { return on.name; }
 
 void add_witness(std::string_view title, const std::optional<Witness>& witness, std::vector<std::string>& lines) {
   if (!witness) return;
@@ -29,27 +12,20 @@ void add_witness(std::string_view title, const std::optional<Witness>& witness, 
   if (!witness->rate.empty()) lines.push_back("its case " + witness->rate);
   if (!witness->command.empty()) {
     lines.push_back("replay: " + witness->command);
-  } else if (witness->on) {
-    lines.push_back("model: " + witness->model());
-    lines.push_back(fmt::format("run: {}, seed {}{}",
-                                std::visit([](const auto& on) { return settings_of(on); }, *witness->on), witness->seed,
+  } else if (!witness->model.empty()) {
+    lines.push_back("model: " + witness->model);
+    lines.push_back(fmt::format("run: {}, seed {}{}", witness->settings, witness->seed,
                                 witness->only_path ? fmt::format(", path {}", *witness->only_path) : ""));
   }
 }
 
 }  // namespace
 
-std::string Witness::model() const {
-  if (!on) return "";
-  if (const auto* episodic = std::get_if<Case>(&*on)) return to_json(episodic->mdp);
-  return to_json(std::get<RobustCase>(*on).mdp);
-}
-
 std::string describe(const Extent& extent, const Claim& claim) {
   if (extent.reach == 0) return extent.rounds == 0 ? "" : fmt::format("{} rounds", extent.rounds);
   const std::string count = extent.reach < 1'000'000 ? std::to_string(extent.reach)
                                                      : fmt::format("{:.2g}", static_cast<double>(extent.reach));
-  return count + (std::holds_alternative<OnPaths>(claim.body) ? " episodes" : " samples");
+  return fmt::format("{} {}", count, claim.on_runs()->kind.unit);
 }
 
 std::string remark(const Result& result) {
@@ -80,13 +56,14 @@ bool is_acceptable(const Result& result, Standard standard) {
 }
 
 bool Report::judged_nothing() const {
-  const auto is_on_runs = [](const Result& result) { return !std::holds_alternative<OnPoints>(result.claim.body); };
+  const auto is_on_runs = [](const Result& result) { return result.claim.on_runs() != nullptr; };
   const bool has_runs = std::ranges::any_of(results, is_on_runs);
   return std::ranges::all_of(
       results, [&](const Result& result) { return result.is_open() || (has_runs && !is_on_runs(result)); });
 }
 
-bool Report::is_acceptable(Standard standard) const {
+bool Report::is_acceptable(std::optional<Standard> other) const {
+  const Standard standard = other.value_or(this->standard);
   if (standard != Standard::as_expected && judged_nothing()) return false;
   return std::ranges::all_of(results, [&](const Result& result) { return claims::is_acceptable(result, standard); });
 }
@@ -108,7 +85,8 @@ std::vector<std::string> explain(const Result& result) {
   return lines;
 }
 
-std::string to_table(const Report& report, Standard standard, bool explain_all) {
+std::string to_table(const Report& report, std::optional<Standard> other, bool explain_all) {
+  const Standard standard = other.value_or(report.standard);
   std::size_t width = 5;
   for (const Result& result : report.results) width = std::max(width, result.claim.id.size());
   std::string text;

@@ -12,7 +12,7 @@ using enum Verdict;
 /// For a claim that nothing broke.
 Conclusion unbroken(const Tally& tally, const Terms& terms) {
   if (tally.screened > 0) return {undecided, "no violation beyond the margin, but only exact numbers can confirm it"};
-  if (tally.bit > 0) return {holds, tally.partial.empty() ? "" : "only " + tally.partial};
+  if (tally.nontrivial > 0) return {holds, tally.partial.empty() ? "" : "only " + tally.partial};
   if (!tally.skipped.empty()) return {vacuous, tally.skipped};
   if (!terms.allowed && tally.event_missed == tally.paths)
     return {vacuous, fmt::format("{} was never seen", terms.event)};
@@ -33,7 +33,7 @@ Conclusion sure(const Tally& tally, const Terms& terms) {
 
 /// For a 1 - delta claim that was met on every path, when those are too few to settle its probability.
 Conclusion too_few(const Tally& tally, const Terms& terms) {
-  if (tally.bit_on_event > 0 && !terms.tuning_waived)
+  if (tally.nontrivial_on_event > 0 && !terms.tuning_waived)
     return {holds, fmt::format("only as a sure consequence of {}; too few paths for its probability", terms.event)};
   if (terms.single_path) return {holds, "only on this path, which does not settle its probability"};
   return {undecided,
@@ -93,36 +93,48 @@ std::optional<Conclusion> mean(const Tally& tally, const Terms& terms) {
 
 }  // namespace
 
-void Tally::add(Heard heard, Count path) {
-  Judgement& outcome = heard.outcome;
-  const std::optional<Truth> on_event = heard.on_event;
+std::string describe(const Judgement::Failure& failure) {
+  const std::string place = describe(failure.place);
+  return failure.text + (place.empty() ? "" : " (" + place + ")");
+}
+
+void Tally::add(PathOutcome found, Count path, const Rational* weight) {
+  Judgement& outcome = found.judgement;
+  const std::optional<Truth> on_event = found.on_event;
+  if (weight != nullptr) failure_probability = failure_probability.value_or(0) + (outcome.failure ? *weight : 0);
+  if (weight != nullptr && outcome.mean) {
+    const Real& left = exact_sides.first += *weight * outcome.mean->left;
+    const Real& right = exact_sides.second += *weight * outcome.mean->right;
+    exact_mean = outcome.mean->is_identity ? equals(left, right) : left <= right;
+    exact_mean_text = fmt::format("the exact means are {} and {}", to_text(left), to_text(right));
+  }
   const auto count = [](bool condition) { return condition ? 1 : 0; };
   Tally one{.paths = 1,
             .event_missed = count(on_event == Truth::no),
-            .cut_short = count(heard.is_cut),
-            .extent = {heard.rounds, heard.reach}};
-  if (heard.is_cut) {  // only what is placed in a round follows from the start of a path
+            .cut_short = count(found.is_cut),
+            .extent = found.extent};
+  if (found.is_cut) {  // only what is placed in a round follows from the start of a path
     outcome.mean.reset();
     if (outcome.failure && outcome.failure->place.round <= 0) outcome.failure.reset();
   }
-  if (!heard.may_fail && on_event == Truth::unknown) {  // the claim may or may not speak of this path
+  if (!found.may_fail && on_event == Truth::unknown) {  // the claim may or may not speak of this path
     outcome = {.unresolved = outcome.truth() != Truth::yes,
                .mean = outcome.mean,
                .skipped = "it could not be settled whether its event occurred"};
   }
-  one.mean_bit = count(outcome.mean && certainly(abs(outcome.mean->left) > 0));
+  one.nonzero_means = count(outcome.mean && certainly(abs(outcome.mean->left) > 0));
   if (outcome.mean && outcome.mean->range) {
     one.mean_paths = 1;
     one.mean_sum = to_double(outcome.mean->left - outcome.mean->right);
     one.mean_square_sum = one.mean_sum * one.mean_sum;
     one.mean_range = to_double(*outcome.mean->range);
   }
-  if (heard.may_fail || on_event != Truth::no) {
-    one.bit = count(outcome.bit);
+  if (found.may_fail || on_event != Truth::no) {
+    one.nontrivial = count(outcome.nontrivial);
     one.failed = count(outcome.failure.has_value());
     one.unresolved = count(outcome.truth() == Truth::unknown);
     one.screened = count(outcome.screened);
-    one.bit_on_event = one.bit * count(on_event == Truth::yes);
+    one.nontrivial_on_event = one.nontrivial * count(on_event == Truth::yes);
     one.failed_on_event = one.failed * count(on_event == Truth::yes);
     one.event_unknown = one.failed * count(on_event == Truth::unknown);
     one.partial = outcome.partial;
@@ -133,7 +145,8 @@ void Tally::add(Heard heard, Count path) {
     }
     if (outcome.failure) {
       one.failing_path = path;
-      one.failing_round = outcome.failure->place.round > 0 ? outcome.failure->place.round : heard.rounds;
+      one.failing_round = outcome.failure->place.round > 0 ? outcome.failure->place.round : found.extent.rounds;
+      one.failure = describe(*outcome.failure);
     }
   }
   add(one);
@@ -146,10 +159,11 @@ void Tally::add(const Tally& other) {
   if (rank(other) < rank(*this)) {
     failing_path = other.failing_path;
     failing_round = other.failing_round;
+    failure = other.failure;
   }
-  for (const auto count : {&Tally::paths, &Tally::bit, &Tally::bit_on_event, &Tally::failed, &Tally::failed_on_event,
-                           &Tally::unresolved, &Tally::screened, &Tally::event_missed, &Tally::event_unknown,
-                           &Tally::cut_short, &Tally::mean_paths, &Tally::mean_bit}) {
+  for (const auto count : {&Tally::paths, &Tally::nontrivial, &Tally::nontrivial_on_event, &Tally::failed,
+                           &Tally::failed_on_event, &Tally::unresolved, &Tally::screened, &Tally::event_missed,
+                           &Tally::event_unknown, &Tally::cut_short, &Tally::mean_paths, &Tally::nonzero_means}) {
     this->*count += other.*count;
   }
   if (other.tightest && (!tightest || other.tightest->ratio > tightest->ratio)) tightest = other.tightest;
@@ -171,7 +185,7 @@ void Tally::add(const Tally& other) {
 Conclusion conclude(const Tally& tally, const Terms& terms) {
   Conclusion by_paths = terms.allowed ? probable(tally, terms) : sure(tally, terms);
   std::optional<Conclusion> by_mean = mean(tally, terms);
-  if (by_mean && by_mean->verdict == holds && tally.mean_bit == 0) by_mean.reset();
+  if (by_mean && by_mean->verdict == holds && tally.nonzero_means == 0) by_mean.reset();
   if (by_paths.verdict == refuted || by_paths.verdict == violated) return by_paths;
   if (by_mean && by_mean->verdict == refuted) return *by_mean;
   if (tally.cut_short > 0) {

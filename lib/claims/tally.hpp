@@ -5,21 +5,23 @@
 namespace fedq::claims {
 
 /// One claim on one path or point.
-struct Heard {
-  Judgement outcome;
+struct PathOutcome {
+  Judgement judgement;
   std::optional<Truth> on_event;  // none for a claim that names no event
   bool may_fail = false;
   Precision precision = Precision::screening;
-  Count rounds = 0;
-  Count reach = 0;
+  Extent extent;
   bool is_cut = false;
 };
+
+/// "1 <= 0 is false (round 3)".
+std::string describe(const Judgement::Failure& failure);
 
 /// The outcomes of one claim on some paths of one case. Tallies add up, so the paths can be judged anywhere.
 struct Tally {
   Count paths = 0;
-  Count bit = 0;
-  Count bit_on_event = 0;
+  Count nontrivial = 0;
+  Count nontrivial_on_event = 0;
   Count failed = 0;
   Count failed_on_event = 0;
   Count unresolved = 0;
@@ -34,8 +36,9 @@ struct Tally {
   std::string partial;
   Count failing_path = -1;  // the one that failed soonest, on the event if any did
   Count failing_round = 0;
+  std::string failure;
 
-  Count mean_bit = 0;  // paths on which the left side of a mean was not 0
+  Count nonzero_means = 0;  // paths on which the left side of a mean was not 0
   // Of left - right, for a mean on a sampled case.
   Count mean_paths = 0;
   double mean_sum = 0;
@@ -46,8 +49,10 @@ struct Tally {
   std::optional<Rational> failure_probability;
   std::optional<Truth> exact_mean;
   std::string exact_mean_text;
+  std::pair<Real, Real> exact_sides;  // while its paths are being added
 
-  void add(Heard heard, Count path);
+  /// A path of an exhaustive case comes with its probability.
+  void add(PathOutcome found, Count path, const Rational* weight = nullptr);
   void add(const Tally& other);
 };
 

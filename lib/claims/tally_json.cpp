@@ -22,10 +22,11 @@ namespace fedq::claims {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tightest, ratio, left, right, where, path)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extent, rounds, reach)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, paths, bit, bit_on_event, failed, failed_on_event, unresolved, screened,
-                                   event_missed, event_unknown, cut_short, extent, partial, tightest, constant, skipped,
-                                   failing_path, failing_round, mean_bit, mean_paths, mean_sum, mean_square_sum,
-                                   mean_range, failure_probability, exact_mean, exact_mean_text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, paths, nontrivial, nontrivial_on_event, failed, failed_on_event, unresolved,
+                                   screened, event_missed, event_unknown, cut_short, extent, partial, tightest,
+                                   constant, skipped, failing_path, failing_round, failure, nonzero_means, mean_paths,
+                                   mean_sum, mean_square_sum, mean_range, failure_probability, exact_mean,
+                                   exact_mean_text)
 
 std::string to_json(const Tallies& tallies) { return nlohmann::json(tallies).dump(); }
 

@@ -6,19 +6,42 @@
 
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include "fedq/core/error.hpp"
+#include "fedq/core/progress.hpp"
 
 namespace fedq {
 
+namespace {
+
+const std::atomic<bool> never;
+thread_local const std::atomic<bool>* stop_flag = &never;
+
+}  // namespace
+
+void cancellable(const std::atomic<bool>& stop, const std::function<void()>& work) {
+  struct Restore {
+    const std::atomic<bool>* earlier;
+    ~Restore() { stop_flag = earlier; }
+  } const restore{std::exchange(stop_flag, &stop)};
+  throw_if_cancelled();
+  work();
+}
+
+void throw_if_cancelled() {
+  if (stop_flag->load(std::memory_order_relaxed)) throw Cancelled();
+}
+
 void in_parallel(Count count, const std::function<void(Count)>& work) {
   if (count == 1) return work(0);
+  const std::atomic<bool>& stop = *stop_flag;
   std::mutex mutex;
   std::atomic<Count> first_failed = count;
   std::exception_ptr failure;
   const auto attempt = [&](Count i) {
     try {
-      if (i < first_failed) work(i);
+      if (i < first_failed) cancellable(stop, [&] { work(i); });
     } catch (...) {
       const std::scoped_lock lock(mutex);
       if (i > first_failed) return;

@@ -1,6 +1,7 @@
 #include "fedq/episodic/bonus.hpp"
 
 #include "fedq/episodic/learning_rate.hpp"
+#include "fedq/number/interval.hpp"
 #include "weighted_roots.hpp"
 
 namespace fedq {
@@ -60,7 +61,7 @@ Bonus<Number> make_bonus(const Parameters& parameters) {
     };
   } else {
     if (parameters.variant.has_bonus()) return variant<Number>(parameters);
-    return is_bernstein(parameters.algorithm) ? bernstein<Number>(parameters) : hoeffding<Number>(parameters);
+    return parameters.properties().is_bernstein() ? bernstein<Number>(parameters) : hoeffding<Number>(parameters);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <unordered_map>
 
-#include "fedq/episodic/learner.hpp"
+#include "fedq/core/progress.hpp"
 #include "fedq/mdp/evaluate.hpp"
 #include "fedq/mdp/solution.hpp"
 #include "fedq/sampling/exhaustive.hpp"
@@ -13,138 +13,127 @@ namespace {
 
 constexpr double most_table_updates = 4e7;
 
-struct State {
-  Learner<Rational> learner;
-  Count episodes = 0;
-  bool optimism_failed = false;
-
-  bool operator==(const State& other) const {
-    const auto same = [](const Entry<Rational>& a, const Entry<Rational>& b) {
-      return std::tie(a.visits, a.mean, a.bonus, a.value_sum, a.square_sum) ==
-             std::tie(b.visits, b.mean, b.bonus, b.value_sum, b.square_sum);
-    };
-    return optimism_failed == other.optimism_failed &&
-           std::ranges::equal(learner.server.entries(), other.learner.server.entries(), same);
-  }
-};
-
-struct StateHash {
-  std::size_t operator()(const State& state) const {
-    std::size_t hash = 0;
-    for (const auto& entry : state.learner.server.entries()) {
-      boost::hash_combine(hash, entry.visits);
-      boost::hash_combine(hash, hash_value(entry.q));
-    }
-    return hash;
-  }
-};
-
-using Frontier = std::unordered_map<State, Rational, StateHash>;
-
 class Enumeration {
  public:
-  Enumeration(const EpisodicMdp& mdp, const Settings& settings)
-      : mdp_(mdp),
-        parameters_(resolve(mdp.shape, settings)),
-        solution_(solve(mdp)),
-        loss_(loss_model(mdp, solution_)) {}
+  Enumeration(const EpisodicMdp& mdp, const Parameters& parameters, const RunVisitor& visitor)
+      : mdp_(mdp), parameters_(parameters), visitor_(visitor), episodes_wanted_(parameters.t0 / mdp.shape.horizon) {}
 
-  ExactLaw run() {
-    Frontier frontier{{{Learner<Rational>(mdp_, parameters_)}, 1}};
-    for (Count round = 1; !frontier.empty(); ++round) {
-      refuse_if_hopeless(frontier);
-      Frontier next;
-      while (!frontier.empty()) {
-        const auto node = frontier.extract(frontier.begin());
-        expand(node.key(), node.mapped(), round, next);
-      }
-      frontier = std::move(next);
+  void run() {
+    add({learner_maker<Rational>(mdp_, parameters_)(), 1});
+    for (Count round = 1; !next_.empty(); ++round) {
+      by_hash_.clear();
+      std::vector<State> states = std::exchange(next_, {});
+      plan(states);
+      for (State& state : states) expand(std::move(state), round);
     }
-    return law_;
   }
 
  private:
-  struct Branch {
-    Counts counts;
-    Rational probability;
-    Count episodes = 0;
-  };
   struct Plan {
-    std::vector<Branch> branches;
-    Rational mean_regret;
-    double mean_episodes = 0;
+    Policy policy;
+    std::map<Counts, Rational> law;
+    Rational mean_episodes;
+  };
+  struct State {
+    std::unique_ptr<Learner<Rational>> learner;
+    Rational chance;
+    Count episodes = 0;
+    Count mark = 0;
+    const Plan* plan = nullptr;
   };
 
-  [[nodiscard]] Count episodes_wanted() const { return parameters_.t0 / mdp_.shape.horizon; }
+  [[nodiscard]] Count episodes_in(const Counts& counts) const {
+    return parameters_.agents * episodes_of(counts.front(), mdp_.shape);
+  }
 
-  const Plan& plan_for(const Server<Rational>& server) {
-    const auto [entry, is_new] = plans_.try_emplace({server.policy(), server.limits()});
+  const Plan& plan_for(const Broadcast& broadcast) {
+    const auto [entry, is_new] =
+        plans_.try_emplace({broadcast.policy, {broadcast.limits.begin(), broadcast.limits.end()}});
     Plan& plan = entry->second;
     if (!is_new) return plan;
-    const std::vector<Rational> loss = policy_values(loss_, server.policy());
-    for (const auto& [counts, probability] : round_law(mdp_, server.policy(), server.limits(), parameters_.agents)) {
-      Branch& branch = plan.branches.emplace_back(counts, probability);
-      for (const Moves& moves : counts) {
-        branch.episodes += episodes_of(moves, mdp_.shape);
-        for (const Move& move : moves) {
-          if (move.from < mdp_.shape.states) plan.mean_regret += probability * move.count * loss[move.from];
-        }
-      }
-      plan.mean_episodes += to_double(probability) * static_cast<double>(branch.episodes);
-    }
+    plan = {broadcast.policy, round_law(mdp_, broadcast.policy, broadcast.limits, parameters_.agents)};
+    for (const auto& [counts, probability] : plan.law) plan.mean_episodes += probability * episodes_in(counts);
     return plan;
   }
 
-  /// Supposes only that the frontier will not shrink, so a case that is far too large is refused early.
-  void refuse_if_hopeless(const Frontier& frontier) {
+  /// Supposes only that the states will not get fewer, so a case that is far too large is refused early.
+  void plan(std::vector<State>& states) {
     double ahead = 0;
-    for (const auto& [state, chance] : frontier) {
-      const Plan& plan = plan_for(state.learner.server);
-      const auto updates = static_cast<double>(std::ssize(plan.branches) * (mdp_.shape.triples() + parameters_.agents));
+    for (State& state : states) {
+      state.plan = &plan_for(state.learner->broadcast());
+      const auto updates =
+          static_cast<double>(std::ssize(state.plan->law) * (mdp_.shape.triples() + parameters_.agents));
       table_updates_ += updates;
-      ahead += updates * static_cast<double>(episodes_wanted() - state.episodes) / plan.mean_episodes;
+      ahead += updates * static_cast<double>(episodes_wanted_ - state.episodes) / to_double(state.plan->mean_episodes);
     }
     if (table_updates_ + ahead > most_table_updates) refuse_not_tiny();
   }
 
-  void expand(const State& state, const Rational& chance, Count round, Frontier& next) {
-    const Plan& plan = plan_for(state.learner.server);
-    law_.mean_regret += chance * plan.mean_regret;
-    for (const Branch& branch : plan.branches) {
-      State after = state;
-      Server<Rational>& server = after.learner.server;
-      after.learner.learn(branch.counts);
-      after.episodes += branch.episodes;
-      for (const auto& pool : server.pooled()) {
-        const int triple = mdp_.shape.triple(pool.cell, server.policy()[pool.cell]);
-        after.optimism_failed |= server.entries()[triple].q < solution_.q[triple];
-      }
-      server.choose_greedy();
-      const Rational probability = chance * branch.probability;
-      if (after.episodes < episodes_wanted()) {
-        next[std::move(after)] += probability;
-        continue;
-      }
-      law_.rounds[round] += probability;
-      if (after.optimism_failed) law_.optimism_fails += probability;
+  void expand(State state, Count round) {
+    throw_if_cancelled();
+    if (visitor_.on_broadcast) visitor_.on_broadcast(state.plan->policy, state.chance * state.plan->mean_episodes);
+    for (const auto& [counts, probability] : state.plan->law) {
+      State after{state.learner->clone(), state.chance * probability, state.episodes + episodes_in(counts)};
+      after.learner->learn(counts);
+      after.mark = visitor_.on_round(state.mark, state.plan->policy, counts, *after.learner);
+      after.episodes < episodes_wanted_ ? add(std::move(after)) : visitor_.on_end(after.mark, round, after.chance);
     }
   }
 
+  void add(State state) {
+    std::size_t hash = boost::hash_value(std::pair(state.mark, state.episodes));
+    for (int triple = 0; triple < mdp_.shape.triples(); ++triple)
+      boost::hash_combine(hash, hash_value(state.learner->q(triple)));
+    for (auto [entry, end] = by_hash_.equal_range(hash); entry != end; ++entry) {
+      State& twin = next_[entry->second];
+      if (twin.mark != state.mark || twin.episodes != state.episodes || !twin.learner->is_same_as(*state.learner))
+        continue;
+      twin.chance += state.chance;
+      return;
+    }
+    by_hash_.emplace(hash, next_.size());
+    next_.push_back(std::move(state));
+  }
+
   const EpisodicMdp& mdp_;
-  Parameters parameters_;
-  Solution solution_;
-  Tables<Rational> loss_;
+  const Parameters& parameters_;
+  const RunVisitor& visitor_;
+  Count episodes_wanted_;
   std::map<std::pair<Policy, std::vector<Count>>, Plan> plans_;
+  std::vector<State> next_;
+  std::unordered_multimap<std::size_t, std::size_t> by_hash_;
   double table_updates_ = 0;
-  ExactLaw law_;
 };
 
 }  // namespace
 
+void enumerate_runs(const EpisodicMdp& mdp, const Parameters& parameters, const RunVisitor& visitor) {
+  Enumeration(mdp, parameters, visitor).run();
+}
+
 ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings) {
   validate(mdp);
   require_unit_rewards(mdp);
-  return Enumeration(mdp, settings).run();
+  const Solution solution = solve(mdp);
+  ExactLaw law;
+  std::map<Policy, Rational> episodes;
+  const auto optimism_failed = [&](Count failed, const Policy&, const Counts&, const Learner<Rational>& learner) {
+    for (int triple = 0; triple < mdp.shape.triples(); ++triple)
+      failed |= learner.q(triple) < solution.q[triple] ? 1 : 0;
+    return failed;
+  };
+  enumerate_runs(mdp, resolve(mdp.shape, settings),
+                 {.on_broadcast = [&](const Policy& policy, const Rational& more) { episodes[policy] += more; },
+                  .on_round = optimism_failed,
+                  .on_end =
+                      [&](Count failed, Count rounds, const Rational& chance) {
+                        law.rounds[rounds] += chance;
+                        law.optimism_fails += failed * chance;
+                      }});
+  // By Wald's identity, since an episode's start does not decide whether it is played.
+  for (const auto& [policy, mean] : episodes)
+    law.mean_regret += mean * (solution.value - expectation(mdp.initial, policy_values<Rational>(mdp, policy)));
+  return law;
 }
 
 }  // namespace fedq

@@ -14,7 +14,7 @@ double forecast_seconds(const EpisodicMdp& mdp, const Parameters& parameters, Sa
 
   // Each triple triggers about L times per e-fold of its visits, and M times as often while its threshold is small.
   const double exploring = mdp.shape.triples() * span * (agents / 4 + std::log1p(episodes / span) / 8);
-  const double all_rounds = is_federated(parameters.algorithm) ? std::min(episodes, exploring) : episodes;
+  const double all_rounds = parameters.properties().paper_trigger ? std::min(episodes, exploring) : episodes;
   const double rounds = std::min(all_rounds, static_cast<double>(most_rounds));
   const double steps = agents * horizon * (rounds < all_rounds / 4 ? rounds : episodes);
   const double draws = sampling == Sampling::step ? steps : std::min(steps, rounds * agents * edges * 10);

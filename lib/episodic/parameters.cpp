@@ -8,11 +8,11 @@ namespace {
 
 Rational short_decimal_above(const Real& x) { return round_up(x.upper(), 10'000); }
 
-void check_agents(const Shape& shape, Algorithm algorithm, int agents) {
+void check_agents(const Shape& shape, const Algorithm& algorithm, int agents) {
   checked_shape(shape.horizon, shape.states, shape.actions);
   checked_agents(agents, shape.cells());
-  if (!is_federated(algorithm) && agents != 1) {
-    refuse("{} has one agent, not {}", name_of(algorithm), agents);
+  if (algorithm->properties.one_agent && agents != 1) {
+    refuse("{} has one agent, not {}", algorithm->name, agents);
   }
 }
 
@@ -30,10 +30,11 @@ void check_sizes(const Shape& shape, const Settings& settings) {
 
 }  // namespace
 
-std::optional<Algorithm> find_algorithm(std::string_view name) {
-  const auto* found = std::ranges::find(algorithm_names, name);
-  if (found == algorithm_names.end()) return std::nullopt;
-  return static_cast<Algorithm>(found - algorithm_names.begin());
+Properties Parameters::properties() const {
+  Properties properties = algorithm->properties;
+  if (variant.has_bonus()) properties.bonus = Properties::Bonus::other;
+  if (variant.trigger) properties.paper_trigger = false;
+  return properties;
 }
 
 Rational Parameters::t1() const { return t0 + fraction(t0, span()) + Count{agents} * shape.triples(); }
@@ -53,16 +54,16 @@ Parameters resolve(const Shape& shape, const Settings& settings) {
   check_sizes(shape, settings);
   if (!is_inside_unit_interval(settings.delta)) refuse("delta = {} is not in (0, 1)", to_text(settings.delta));
   if (settings.variant.cumulative_bonus && settings.variant.bonus_per_visit) refuse("give one bonus, not two");
+  if ((settings.variant.has_bonus() || settings.variant.trigger) && !settings.algorithm->properties.paper_rate)
+    refuse("{} has no bonus or trigger to replace", settings.algorithm->name);
   Parameters parameters{.shape = shape,
                         .algorithm = settings.algorithm,
                         .agents = settings.agents,
                         .t0 = settings.episodes * settings.agents * shape.horizon,
                         .delta = settings.delta,
                         .variant = settings.variant};
-  // docs/bounds.md, X1.
-  const Real proved_c = is_bernstein(settings.algorithm) ? 4 * sqrt(Real(shape.horizon)) / 3 : Real(2) / 3;
-  parameters.c = settings.c.value_or(short_decimal_above(proved_c));
-  parameters.iota = settings.iota.value_or(short_decimal_above(parameters.least_iota()));
+  parameters.c = settings.c ? *settings.c : short_decimal_above(settings.algorithm->default_c(parameters));
+  parameters.iota = settings.iota ? *settings.iota : short_decimal_above(settings.algorithm->default_iota(parameters));
   validate(parameters);
   return parameters;
 }

@@ -2,6 +2,7 @@
 
 #include "fedq/episodic/learning_rate.hpp"
 #include "fedq/episodic/trigger.hpp"
+#include "fedq/number/interval.hpp"
 
 namespace fedq {
 
@@ -118,9 +119,13 @@ inline void Server<Number>::set_action(int cell, int action) {
 }
 
 template <Scalar Number>
-void Server<Number>::overwrite_q(int triple, const Number& q) {
-  entries_[triple].q = q;
-  entries_[triple].mean = q - entries_[triple].bonus;
+void Server<Number>::overwrite_q(int cell, std::span<const Number> row) {
+  for (int action = 0; action < shape_.actions; ++action) {
+    Entry<Number>& entry = entries_[shape_.triple(cell, action)];
+    entry.q = row[action];
+    entry.mean = entry.q - entry.bonus;
+  }
+  values_[cell] = capped_value(cell);
 }
 
 template struct Entry<double>;

@@ -1,6 +1,7 @@
 #include "fedq/episodic/simulation.hpp"
 
 #include "fedq/core/error.hpp"
+#include "fedq/core/progress.hpp"
 #include "fedq/mdp/evaluate.hpp"
 
 namespace fedq {
@@ -16,7 +17,8 @@ Parameters checked(const EpisodicMdp& mdp, const Settings& settings) {
 
 template <Ordered Number>
 Simulation<Number>::Simulation(const EpisodicMdp& mdp, const Settings& settings, Sampling sampling, Schedule schedule)
-    : untrained_(mdp, checked(mdp, settings)),
+    : parameters_(checked(mdp, settings)),
+      make_learner_(learner_maker<Number>(mdp, parameters_)),
       loss_(convert<Number>(loss_model(mdp, solve(mdp)), from_rational<Number>)),
       kernel_(mdp),
       sampling_(sampling),
@@ -44,30 +46,54 @@ template <Ordered Number>
 Simulation<Number>::Run::Run(const Simulation& simulation, std::unique_ptr<Sampler> sampler)
     : loss_model_(&simulation.loss_),
       sampler_(std::move(sampler)),
-      learner_(simulation.untrained_),
-      loss_(policy_values(*loss_model_, server().policy())) {
-  const Parameters& p = simulation.parameters();
-  episodes_wanted_ = p.t0 / p.shape.horizon;
-  scalars_per_round_ = scalars_per_round(p);
+      learner_(simulation.make_learner_()),
+      loss_(loss_model_->shape.cells() + loss_model_->shape.states),
+      starts_(loss_model_->shape.states),
+      episodes_wanted_(simulation.parameters_.t0 / loss_model_->shape.horizon) {}
+
+template <Ordered Number>
+const Counts& Simulation<Number>::Run::play_round(const std::function<void(const Broadcast&, const Counts&)>& watch) {
+  if (totals_.rounds % 64 == 0) throw_if_cancelled();
+  const Broadcast broadcast = learner_->broadcast();
+  policy_ = &broadcast.policy;
+  if (const int steps = changed_steps(broadcast); steps > 0) {
+    totals_.switches += totals_.rounds > 0 ? 1 : 0;
+    update_policy_values(*loss_model_, broadcast.policy, steps, loss_);
+  }
+  const Counts& counts = sampler_->play(broadcast.policy, broadcast.limits);
+  if (watch) watch(broadcast, counts);
+  learner_->learn(counts);
+  add_regret(counts);
+  ++totals_.rounds;
+  totals_.scalars += learner_->numbers_sent();
+  return counts;
 }
 
 template <Ordered Number>
-const Counts& Simulation<Number>::Run::play_round() {
-  Server<Number>& server = learner_.server;
-  if (const int changed_steps = server.choose_greedy(); changed_steps > 0) {
-    ++totals_.switches;
-    update_policy_values(*loss_model_, server.policy(), changed_steps, loss_);
+int Simulation<Number>::Run::changed_steps(const Broadcast& broadcast) {
+  if (broadcast.changed_steps && totals_.rounds > 0) return *broadcast.changed_steps;
+  const Shape shape = loss_model_->shape;
+  validate(broadcast.policy, shape);
+  if (std::ranges::any_of(broadcast.limits, [](Count limit) { return limit < 1 || limit > limits::steps; }))
+    refuse("a learner gave a limit outside the range 1 to {}", limits::steps);
+  return std::exchange(earlier_policy_, broadcast.policy) == broadcast.policy ? 0 : shape.horizon;
+}
+
+template <Ordered Number>
+void Simulation<Number>::Run::add_regret(const Counts& counts) {
+  const int states = loss_model_->shape.states;
+  for (const Moves& moves : counts) {
+    for (const Move& move : moves) {
+      if (move.from >= states) continue;
+      if (starts_[move.from] == 0) started_.push_back(move.from);
+      starts_[move.from] += move.count;
+    }
   }
-  const Counts& counts = sampler_->play(server.policy(), server.limits());
-  learner_.learn(counts);
-  for (const CellReport<Number>& pool : server.pooled()) {
-    if (pool.cell >= loss_model_->shape.states) continue;
-    totals_.episodes += pool.visits;
-    totals_.regret += Number(pool.visits) * loss_[pool.cell];
+  for (const int state : started_) {
+    totals_.episodes += starts_[state];
+    totals_.regret += Number(std::exchange(starts_[state], 0)) * loss_[state];
   }
-  ++totals_.rounds;
-  totals_.scalars += scalars_per_round_;
-  return counts;
+  started_.clear();
 }
 
 template class Simulation<double>;

@@ -2,29 +2,47 @@
 
 namespace fedq {
 
-trace::EpisodicHeader trace_header(const EpisodicMdp& mdp, const Parameters& parameters) {
-  const bool is_variant = parameters.variant.has_bonus() || parameters.variant.trigger;
-  return {.algorithm = is_variant ? "variant" : std::string(name_of(parameters.algorithm)),
-          .agents = parameters.agents,
-          .c = parameters.c,
-          .iota = parameters.iota,
-          .delta = parameters.delta,
-          .t0 = parameters.t0,
-          .mdp = mdp};
-}
-
-Parameters parameters_of(const trace::EpisodicHeader& header) {
-  validate(header.mdp);
-  require_unit_rewards(header.mdp);
-  Parameters parameters{.shape = header.mdp.shape,
-                        .algorithm = find_algorithm(header.algorithm).value_or(Algorithm::fedq_hoeffding),
-                        .agents = header.agents,
-                        .t0 = header.t0.value_or(0),
-                        .delta = header.delta.value_or(Settings().delta),
-                        .c = header.c,
-                        .iota = header.iota};
+Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm) {
+  if (!header.is_episodic()) refuse("{} needs an episodic model", algorithm->name);
+  const auto& mdp = std::get<EpisodicMdp>(header.mdp);
+  validate(mdp);
+  require_unit_rewards(mdp);
+  Parameters parameters{
+      mdp.shape, algorithm,  header.agents, header.t0.value_or(0), header.delta.value_or(Settings().delta),
+      header.c,  header.iota};
   validate(parameters);
   return parameters;
 }
+
+template <Ordered Number>
+Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,
+                           const trace::Sink& write, Count most_rounds) {
+  const Parameters& p = simulation.parameters();
+  Totals<Number> totals = simulation.play(Random(seed, path), most_rounds);
+  const Count rounds = totals.rounds;
+  write(trace::to_line({.algorithm = p.variant.has_bonus() || p.variant.trigger ? "variant" : p.algorithm->name,
+                        .agents = p.agents,
+                        .c = p.c,
+                        .iota = p.iota,
+                        .delta = p.delta,
+                        .t0 = p.t0,
+                        .mdp = mdp,
+                        .rounds = rounds}));
+  trace::RoundWriter writer(simulation.kernel(), Random(seed, path, 1));
+  std::vector<Number> q(p.shape.triples());
+  std::vector<Number> v(p.shape.cells());
+  for (auto run = simulation.start(Random(seed, path)); run.totals().rounds < rounds;) {
+    const Counts& counts = run.play_round();
+    for (int triple = 0; triple < std::ssize(q); ++triple) q[triple] = run.learner().q(triple);
+    for (int cell = 0; cell < std::ssize(v); ++cell) v[cell] = run.learner().v(cell);
+    write(writer.to_line<Number>(run.policy(), counts, q, v));
+  }
+  return totals;
+}
+
+template Totals<double> write_trace(const EpisodicMdp&, const Simulation<double>&, std::uint64_t, Count,
+                                    const trace::Sink&, Count);
+template Totals<Rational> write_trace(const EpisodicMdp&, const Simulation<Rational>&, std::uint64_t, Count,
+                                      const trace::Sink&, Count);
 
 }  // namespace fedq

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "fedq/episodic/learning_rate.hpp"
+#include "fedq/number/interval.hpp"
 
 namespace fedq {
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <cstring>
 
 #include "fedq/number/text.hpp"
 
@@ -136,29 +134,6 @@ std::string Value::place() const {
 void Value::expected(std::string_view what) const {
   constexpr std::array names{"null", "true or false", "a number", "a number", "a string", "a list", "an object"};
   refuse("expected {}, but found {}", what, names.at(static_cast<std::size_t>(kind())));
-}
-
-bool read_text(std::istream& stream, std::string_view name, std::optional<char> delimiter, std::string& text) {
-  text.clear();
-  std::array<char, 1 << 16> chunk;  // NOLINT(*-member-init): filled before it is read
-  bool more = true;
-  while (more) {
-    if (delimiter) {
-      stream.getline(chunk.data(), std::ssize(chunk), *delimiter);
-      const bool ended = stream.good();
-      more = stream.rdstate() == std::ios::failbit && stream.gcount() > 0;  // the chunk is full
-      text.append(chunk.data(), stream.gcount() - (ended ? 1 : 0));
-      if (more) stream.clear();
-    } else {
-      more = stream.read(chunk.data(), std::ssize(chunk)).good();
-      text.append(chunk.data(), stream.gcount());
-    }
-    if (std::ssize(text) > limits::text_bytes) {
-      fedq::refuse("{}: a model or a line is past the limit of {} bytes", name, limits::text_bytes);
-    }
-  }
-  if (stream.bad()) fedq::refuse("{}: cannot be read: {}", name, std::strerror(errno));
-  return stream.good() || !text.empty();
 }
 
 }  // namespace fedq::json

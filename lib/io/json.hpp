@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <istream>
 #include <optional>
 #include <span>
 #include <string>
@@ -133,8 +132,5 @@ class Value {
   const Document* document_;
   int index_;
 };
-
-/// Reads up to `delimiter`, or to the end if there is none, within the limit on text. False if nothing was left.
-bool read_text(std::istream& stream, std::string_view name, std::optional<char> delimiter, std::string& text);
 
 }  // namespace fedq::json

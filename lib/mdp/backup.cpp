@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fedq/core/progress.hpp"
 #include "fedq/mdp/evaluate.hpp"
 
 namespace fedq {
@@ -53,6 +54,7 @@ void Backup::apply(int step, std::span<const Rational> next_values, Solution& so
   Rational mean;
   auto* exact_mean = mean.backend().data();
   for (int cell = shape.cell(step, 0); cell < shape.cell(step + 1, 0); ++cell) {
+    throw_if_cancelled();
     const int first = shape.triple(cell, 0);
     for (int triple = first; triple < first + shape.actions; ++triple) {
       const Law<Rational>& law = mdp_.next(triple);

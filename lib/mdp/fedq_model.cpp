@@ -27,8 +27,7 @@ class ModelReader {
     read_rewards(root_.at("rewards"), action_first);
     read_transitions(root_.at("transitions"), action_first);
     const auto initial = root_.find("initial");
-    draft_.tables.initial =
-        initial ? numbers_.row(*initial, shape().states, "the start law") : uniform_law(shape().states);
+    draft_.tables.initial = initial ? numbers_.row(*initial, shape().states, {}) : uniform_law(shape().states);
     numbers_.report(draft_.notes);
     return std::move(draft_);
   }
@@ -93,7 +92,7 @@ class ModelReader {
       for (const Value group : step.list(outer.size, outer.name)) {
         int triple = std::exchange(group_start, group_start + outer.stride);
         for (const Value row : group.list(inner.size, inner.name)) {
-          transitions[triple] = numbers_.row(row, shape().states, describe_triple(shape(), triple));
+          transitions[triple] = numbers_.row(row, shape().states, shape().place_of_triple(triple));
           triple += inner.stride;
         }
       }

@@ -1,10 +1,9 @@
 #include "fedq/mdp/file.hpp"
 
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 
+#include "fedq/io/input.hpp"
 #include "fedq/number/text.hpp"
 #include "io/json_writer.hpp"
 #include "reader.hpp"
@@ -51,12 +50,12 @@ Draft read_any_model(json::Value root) {
 
 LoadedMdp finish(Draft draft, const ModelOptions& options) {
   Tables<Rational>& tables = draft.tables;
-  if (options.horizon && options.discount) refuse("give one of --horizon and --discount, not both");
+  if (options.horizon && options.discount) refuse("give one of `horizon` and `discount`, not both");
   if (options.horizon || options.discount) {
     draft.horizon = options.horizon;
     draft.discount = options.discount;
   }
-  if (!draft.horizon && !draft.discount) refuse("the model has no horizon; give --horizon H or --discount G");
+  if (!draft.horizon && !draft.discount) refuse("the model has no horizon; give `horizon` H or `discount` G");
   if (draft.has_step_axis && draft.horizon != tables.shape.horizon) {
     refuse("the model has a table for each of {0} steps, so its horizon can only be {0}", tables.shape.horizon);
   }
@@ -73,12 +72,6 @@ LoadedMdp finish(Draft draft, const ModelOptions& options) {
   return {std::move(mdp), std::move(draft.notes)};
 }
 
-std::ifstream open_input(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) refuse("{}: cannot be opened: {}", path, std::strerror(errno));
-  return file;
-}
-
 LoadedMdp parse_mdp(std::string_view text, std::string_view name, const ModelOptions& options) {
   json::Document document;
   Draft draft = read_any_model(document.parse(text, name).object());
@@ -88,12 +81,12 @@ LoadedMdp parse_mdp(std::string_view text, std::string_view name, const ModelOpt
 LoadedMdp load_mdp(const std::string& source, const ModelOptions& options, std::istream& standard_input) {
   const auto read = [&](std::istream&& stream, std::string_view name) {
     std::string text;
-    json::read_text(stream, name, std::nullopt, text);
+    io::read_text(stream, name, std::nullopt, text);
     return parse_mdp(text, name, options);
   };
   if (source == "-") return read(std::istream(standard_input.rdbuf()), "standard input");
   std::error_code ignored;
-  if (std::filesystem::exists(source, ignored)) return read(open_input(source), source);
+  if (std::filesystem::exists(source, ignored)) return read(io::open_input(source), source);
   return {built_in_mdp(source, options)};
 }
 
@@ -114,12 +107,12 @@ LoadedMdp load_mdp(const std::string& source, const ModelOptions& options) {
 }
 
 EpisodicMdp episodic(Mdp mdp) {
-  if (mdp.index() != 0) refuse("this needs an episodic model, but the model is discounted; give --horizon H");
+  if (mdp.index() != 0) refuse("this needs an episodic model, but the model is discounted; give `horizon` H");
   return std::get<EpisodicMdp>(std::move(mdp));
 }
 
 DiscountedMdp discounted(Mdp mdp) {
-  if (mdp.index() != 1) refuse("this needs a discounted model, but the model is episodic; give --discount G");
+  if (mdp.index() != 1) refuse("this needs a discounted model, but the model is episodic; give `discount` G");
   return std::get<DiscountedMdp>(std::move(mdp));
 }
 

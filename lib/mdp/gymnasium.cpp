@@ -6,7 +6,7 @@ namespace {
 using json::Value;
 
 /// Adds a pair's list of [probability, next, reward, terminated]. State `states` stands for termination.
-void add_moves(Value moves, int states, std::string_view label, ModelNumbers& numbers, Tables<Rational>& tables) {
+void add_moves(Value moves, int states, const Place& place, ModelNumbers& numbers, Tables<Rational>& tables) {
   std::vector<std::pair<int, Value>> entries;
   std::vector<Rational> rewards;
   for (const Value move : moves.list()) {
@@ -17,7 +17,7 @@ void add_moves(Value moves, int states, std::string_view label, ModelNumbers& nu
     entries.emplace_back(reward.end().boolean() ? states : state, probability);
     rewards.push_back(ModelNumbers::number(reward));
   }
-  Law<Rational> listed = numbers.law(moves, entries, label);
+  Law<Rational> listed = numbers.law(moves, entries, place);
   Rational& mean = tables.rewards.emplace_back();
   for (std::size_t i = 0; i < listed.size(); ++i) mean += listed[i].probability * rewards[i];
   tables.transitions.push_back(merged(std::move(listed)));
@@ -37,7 +37,7 @@ Draft read_table(Value root, ModelNumbers& numbers) {
     }
     int action = 0;
     for (const Value moves : by_action.by_index()) {
-      add_moves(moves, states, fmt::format("state {}, action {}", state, action++), numbers, tables);
+      add_moves(moves, states, {.state = state, .action = action++}, numbers, tables);
     }
     ++state;
   }
@@ -59,7 +59,7 @@ Draft read_gymnasium_model(Value root) {
   Draft draft = read_table(table.value_or(root), numbers);
   if (table) read_duration(root, draft);
   if (const auto start = root.find_given("initial_state_distrib"))
-    draft.tables.initial = numbers.row(*start, draft.tables.shape.states - draft.added_states, "the start law");
+    draft.tables.initial = numbers.row(*start, draft.tables.shape.states - draft.added_states, {});
   numbers.report(draft.notes);
   return draft;
 }

@@ -38,12 +38,18 @@ int checked_agents(int agents, int entries) {
   return agents;
 }
 
-std::string describe_cell(const Shape& shape, int cell) {
-  return fmt::format("step {}, state {}", cell / shape.states, cell % shape.states);
+std::vector<std::pair<std::string_view, Count>> Place::indices() const {
+  std::vector<std::pair<std::string_view, Count>> all{
+      {"round", round}, {"agent", agent}, {"step", step}, {"state", state}, {"action", action}};
+  std::erase_if(all, [](const auto& index) { return index.second < 0; });
+  return all;
 }
 
-std::string describe_triple(const Shape& shape, int triple) {
-  return fmt::format("{}, action {}", describe_cell(shape, triple / shape.actions), triple % shape.actions);
+std::string describe(const Place& place) {
+  std::string text;
+  for (const auto& [name, index] : place.indices())
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, index);
+  return text;
 }
 
 void validate(const Policy& policy, const Shape& shape) {
@@ -72,7 +78,8 @@ void validate(const Tables<Rational>& mdp, StartLaw start) {
   constexpr std::string_view rule = "must list states in increasing order, with positive probabilities that sum to 1";
   if (!mdp.initial.empty() && !is_law(mdp.initial, shape.states)) refuse("the start law {}", rule);
   for (int triple = 0; triple < std::ssize(mdp.transitions); ++triple) {
-    if (!is_law(mdp.next(triple), shape.states)) refuse("the row of {} {}", describe_triple(shape, triple), rule);
+    if (!is_law(mdp.next(triple), shape.states))
+      refuse("the row of {} {}", describe(shape.place_of_triple(triple)), rule);
   }
 }
 
@@ -85,8 +92,8 @@ void validate(const DiscountedMdp& mdp, StartLaw start) {
 void require_unit_rewards(const EpisodicMdp& mdp) {
   for (int triple = 0; triple < std::ssize(mdp.rewards); ++triple) {
     if (mdp.reward(triple) < 0 || mdp.reward(triple) > 1) {
-      refuse("the reward {} at {} is outside [0, 1], which the learners need; --rescale-rewards maps a model there",
-             to_text(mdp.reward(triple)), describe_triple(mdp.shape, triple));
+      refuse("the reward {} at {} is outside [0, 1], which the learners need; `rescale_rewards` maps a model there",
+             to_text(mdp.reward(triple)), describe(mdp.shape.place_of_triple(triple)));
     }
   }
 }

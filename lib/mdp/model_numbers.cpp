@@ -40,7 +40,7 @@ Rational ModelNumbers::number(json::Value value) {
 }
 
 Law<Rational> ModelNumbers::law(json::Value row, std::span<const std::pair<int, json::Value>> entries,
-                                std::string_view label) {
+                                const Place& place) {
   Law<Rational> listed;
   listed.reserve(entries.size());
   bool rounded = false;
@@ -54,7 +54,8 @@ Law<Rational> ModelNumbers::law(json::Value row, std::span<const std::pair<int, 
   if (total == 1) return listed;
   const Rational residual = 1 - total;
   if (!rounded || abs(residual) > fraction(1, 1'000'000)) {
-    row.refuse("the probabilities of {} sum to {}, not 1", label, to_text(Real(total)));
+    row.refuse("the probabilities of {} sum to {}, not 1", place.state < 0 ? "the start law" : describe(place),
+               to_text(Real(total)));
   }
   constexpr auto probability = &Outcome<Rational>::probability;
   const Rational largest = std::ranges::max_element(listed, {}, probability)->probability;
@@ -67,7 +68,7 @@ Law<Rational> ModelNumbers::law(json::Value row, std::span<const std::pair<int, 
   return listed;
 }
 
-Law<Rational> ModelNumbers::row(json::Value row, int states, std::string_view label) {
+Law<Rational> ModelNumbers::row(json::Value row, int states, const Place& place) {
   entries_.clear();
   bool has_bare_zero = false;
   row.for_each_in_row(states, [&](int state, json::Value entry) {
@@ -75,7 +76,7 @@ Law<Rational> ModelNumbers::row(json::Value row, int states, std::string_view la
     if (entry.is_bare_zero() && std::exchange(has_bare_zero, true)) return;
     entries_.emplace_back(state, entry);
   });
-  return merged(law(row, entries_, label));
+  return merged(law(row, entries_, place));
 }
 
 void ModelNumbers::report(std::vector<std::string>& notes) const {

@@ -11,11 +11,11 @@ class ModelNumbers {
   /// A string is exact. A bare number is the simple fraction that it is a rounding of, if there is one.
   static Rational number(json::Value value);
 
-  /// A row from its states and probabilities as listed. `label` names the row if it is refused.
-  Law<Rational> law(json::Value row, std::span<const std::pair<int, json::Value>> entries, std::string_view label);
+  /// A row from its states and probabilities as listed. The start law has no place.
+  Law<Rational> law(json::Value row, std::span<const std::pair<int, json::Value>> entries, const Place& place);
 
   /// A row that is a list over all states, or an object from states.
-  Law<Rational> row(json::Value row, int states, std::string_view label);
+  Law<Rational> row(json::Value row, int states, const Place& place);
 
   /// Adds a note on the rows that were adjusted, if any were.
   void report(std::vector<std::string>& notes) const;
@@ -52,8 +52,5 @@ std::optional<std::string_view> named_model(std::string_view name);
 std::optional<Draft> read_family(std::string_view source, const ModelOptions& options);
 
 LoadedMdp finish(Draft draft, const ModelOptions& options);
-
-/// Opens a file, or refuses with the system's reason.
-std::ifstream open_input(const std::string& path);
 
 }  // namespace fedq

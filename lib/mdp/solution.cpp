@@ -48,7 +48,7 @@ Solution solve(const EpisodicMdp& mdp) {
   const Shape shape = mdp.shape;
   if (const double gigabytes = solution_gigabytes(mdp); gigabytes > limits::solution_gigabytes) {
     refuse(
-        "the exact values would take about {:.0f} GB, past the limit of {}; use a shorter --horizon, or "
+        "the exact values would take about {:.0f} GB, past the limit of {}; use a shorter `horizon`, or "
         "probabilities with fewer digits",
         gigabytes, limits::solution_gigabytes);
   }

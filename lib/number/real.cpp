@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <variant>
 
+#include "fedq/number/interval.hpp"
 #include "fedq/number/text.hpp"
 
 namespace fedq {
@@ -99,7 +100,8 @@ Real::Real(const Rational& x) {
   precise_ = std::make_shared<const Precise>(Precise{x});
 }
 
-Real::Real(const Interval& x) : bracket_(Bracket::everything()) {
+template <std::same_as<Interval> Enclosure>
+Real::Real(const Enclosure& x) : bracket_(Bracket::everything()) {
   if (!is_bounded(x)) return;
   const auto* data = x.backend().data();
   if (mpfr_equal_p(&data->left, &data->right) != 0) {
@@ -125,7 +127,8 @@ Real Real::around(double x, double margin) {
 
 bool Real::is_exact() const { return Arithmetic::grade(*this) <= Arithmetic::Grade::rational; }
 
-Interval Real::interval() const {
+template <std::same_as<Interval> Enclosure>
+Enclosure Real::interval() const {
   if (precise_) {
     const auto* enclosed = std::get_if<Interval>(&precise_->value);
     return enclosed != nullptr ? *enclosed : enclose(std::get<Rational>(precise_->value));
@@ -134,6 +137,9 @@ Interval Real::interval() const {
   mpfi_interv_d(result.backend().data(), bracket_.low, bracket_.high);
   return result;
 }
+
+template Real::Real(const Interval&);
+template Interval Real::interval() const;
 
 Rational Real::upper() const {
   Rational spare;

@@ -9,11 +9,6 @@
 namespace fedq::oracle {
 namespace {
 
-Parameters known_parameters(const trace::EpisodicHeader& header) {
-  if (!find_algorithm(header.algorithm)) refuse_algorithm(header.algorithm);
-  return parameters_of(header);
-}
-
 /// The reader has checked a round from a file, but a program can hand over anything.
 void require_fit(const trace::Round& round, const Shape& shape, int agents) {
   const auto has_size = [](const auto& table, int size, int last_row) {
@@ -36,48 +31,50 @@ void require_fit(const trace::Round& round, const Shape& shape, int agents) {
   }
 }
 
-}  // namespace
-
-class EpisodicVerifier::Rules {
+template <Scalar Number>
+class EpisodicRules final : public Rules<trace::Round> {
  public:
-  Rules(const trace::EpisodicHeader& header, const Rational& tolerance)
-      : mdp_(header.mdp),
-        parameters_(known_parameters(header)),
+  EpisodicRules(const trace::Header& header, Parameters parameters, const Rational& tolerance)
+      : mdp_(std::get<EpisodicMdp>(header.mdp)),
+        parameters_(std::move(parameters)),
         findings_({Rule::policy, Rule::trigger, Rule::sampling, Rule::update, Rule::value}, tolerance),
-        tables_(needs_fine_numbers(tolerance) ? Replay(std::in_place_index<1>, mdp_, parameters_, findings_)
-                                              : Replay(std::in_place_index<0>, mdp_, parameters_, findings_)),
+        tables_(mdp_, parameters_, findings_),
         trigger_(parameters_, findings_),
         sampling_(mdp_, header.agents, true, findings_),
-        visits_(mdp_.shape.cells()),
+
         balance_(mdp_.shape.cells() + 1),
         draws_(header.agents) {}
 
-  void require_fit(const trace::Round& round) const { oracle::require_fit(round, mdp_.shape, parameters_.agents); }
+  void add(const trace::Round& round) override {
+    require_fit(round, mdp_.shape, parameters_.agents);
+    const auto is_tidy = [](const Moves& moves) {
+      return std::ranges::adjacent_find(moves, std::greater_equal(),
+                                        [](const Move& m) { return std::pair(m.from, m.to); }) == moves.end();
+    };
+    if (round.in_order ||
+        (std::ranges::all_of(round.counts, is_tidy) && std::ranges::all_of(round.last_moves, is_tidy)))
+      return judge(round);
+    trace::Round tidy = round;
+    std::ranges::for_each(tidy.counts, sort_and_merge);
+    std::ranges::for_each(tidy.last_moves, sort_and_merge);
+    judge(tidy);
+  }
 
-  void add(const trace::Round& round) {
+  [[nodiscard]] Verification result() const override { return tables_.result(); }
+
+ private:
+  void judge(const trace::Round& round) {
     findings_.begin_round();
-    std::visit(
-        [&](auto& tables) {
-          tables.begin_round(round.policy);
-          for (int cell = 0; cell < mdp_.shape.cells(); ++cell)
-            visits_[cell] = tables.server().entries()[triple_of(round, cell)].visits;
-          trigger_.judge(round, visits_, tables.server().limits());
-          tables.finish_round(round);
-        },
-        tables_);
+    const VisitLimits limits =
+        checked_limits(tables_.begin_round(round.policy).limits, mdp_.shape.cells(), parameters_.agents);
+    trigger_.judge(round, tables_.visits(), limits);
+    tables_.finish_round(round);
     for (int agent = 0; agent < parameters_.agents; ++agent) {
       if (!round.in_order) judge_chain(round, agent);
       collect_draws(round, agent);
     }
     sampling_.judge(draws_, round.in_order);
   }
-
-  [[nodiscard]] Verification result() const {
-    return std::visit([](const auto& tables) { return tables.result(); }, tables_);
-  }
-
- private:
-  using Replay = std::variant<TableRules<Bracket>, TableRules<Interval>>;
 
   [[nodiscard]] int triple_of(const trace::Round& round, int cell) const {
     return mdp_.shape.triple(cell, round.policy[cell]);
@@ -93,7 +90,7 @@ class EpisodicVerifier::Rules {
     const auto settle = [&](int cell) {
       const auto [entered, left] = std::exchange(balance_[cell], {});
       if (entered == left || cell < mdp_.shape.states || cell == mdp_.shape.cells()) return;
-      Divergence d = at_cell(mdp_.shape, cell);
+      Divergence d{mdp_.shape.place_of_cell(cell)};
       d.agent = agent;
       d.quantity = "moves out of this state";
       d.expected = static_cast<double>(entered);
@@ -134,34 +131,22 @@ class EpisodicVerifier::Rules {
   EpisodicMdp mdp_;
   Parameters parameters_;
   Findings findings_;
-  Replay tables_;
+  TableRules<Number> tables_;
   TriggerRule trigger_;
   SamplingRule sampling_;
-  std::vector<Count> visits_;
+
   std::vector<std::pair<Count, Count>> balance_;
   std::vector<SamplingRule::Draws> draws_;
 };
 
-EpisodicVerifier::EpisodicVerifier(const trace::EpisodicHeader& header, const Rational& tolerance)
-    : rules_(std::make_unique<Rules>(header, tolerance)) {}
+}  // namespace
 
-EpisodicVerifier::~EpisodicVerifier() = default;
-
-void EpisodicVerifier::add(const trace::Round& round) {
-  const auto is_tidy = [](const Moves& moves) {
-    return std::ranges::adjacent_find(moves, [](const Move& a, const Move& b) {
-             return std::pair(a.from, a.to) >= std::pair(b.from, b.to);
-           }) == moves.end();
-  };
-  rules_->require_fit(round);
-  if (round.in_order || (std::ranges::all_of(round.counts, is_tidy) && std::ranges::all_of(round.last_moves, is_tidy)))
-    return rules_->add(round);
-  trace::Round tidy = round;
-  std::ranges::for_each(tidy.counts, sort_and_merge);
-  std::ranges::for_each(tidy.last_moves, sort_and_merge);
-  rules_->add(tidy);
+template <>
+auto Rules<trace::Round>::of(const trace::Header& header, const Rational& tolerance) -> std::unique_ptr<Rules> {
+  if (!find_algorithm(header.algorithm)) refuse_algorithm(header.algorithm);
+  const Parameters parameters = parameters_of(header, Algorithm(header.algorithm));
+  if (needs_fine_numbers(tolerance)) return std::make_unique<EpisodicRules<Interval>>(header, parameters, tolerance);
+  return std::make_unique<EpisodicRules<Bracket>>(header, parameters, tolerance);
 }
-
-Verification EpisodicVerifier::result() const { return rules_->result(); }
 
 }  // namespace fedq::oracle

@@ -72,7 +72,7 @@ Verification Findings::result(Count updates, Count unjudged) const {
           "the value is not a finite number; look for a division by 0, an overflow, or the root of a negative variance";
     if (!is_explained && largest_mismatch_ > 0 && largest_mismatch_ < float32_mismatch) {
       divergence.hint =
-          fmt::format("no value is off by more than {:.1e}, which is the size of {} rounding; use --tolerance 1e{:.0f}",
+          fmt::format("no value is off by more than {:.1e}, which is the size of {} rounding; use `tolerance` 1e{:.0f}",
                       largest_mismatch_, largest_mismatch_ > 1e-12 ? "float32" : "double",
                       std::ceil(std::log10(3 * largest_mismatch_)));
     }
@@ -91,16 +91,12 @@ Verification Findings::result(Count updates, Count unjudged) const {
 }
 
 void refuse_algorithm(std::string_view name) {
-  std::vector<std::string_view> known(algorithm_names.begin(), algorithm_names.end());
+  std::vector<std::string_view> known = algorithm_names();
   known.push_back(trace::robust_algorithm);
   refuse(
-      "the trace's first line does not fit a known algorithm called {}{}; `fedq check --trace` takes a variant of any "
-      "name",
+      "the trace's first line does not fit a known algorithm called {}{}; the claims can be checked on a variant of "
+      "any name",
       quote(name), did_you_mean(name, known));
-}
-
-Divergence at_cell(const Shape& shape, int cell, int action) {
-  return {.step = cell / shape.states, .state = cell % shape.states, .action = action};
 }
 
 std::string name_slips(const std::vector<std::string_view>& slips) {

@@ -31,19 +31,19 @@ class Findings {
     if (truth != Truth::no || state.first) return;
     Divergence& divergence = state.first.emplace(describe());
     divergence.rule = rule;
-    if (divergence.round == 0) divergence.round = round_;
+    if (divergence.round < 0) divergence.round = round_;
   }
 
   /// Holds a logged Q against the one that the paper's learner reaches on the same samples by itself. Once an update or
   /// a value has diverged, the two part for that reason, and the drift is only measured.
-  void judge_drift(const Real& found, const Real& own, std::invocable auto place) {
+  void judge_drift(const Real& found, const Real& own, const Place& place) {
     const double drift = std::abs(to_double(found) - to_double(own)) / std::max(1.0, std::abs(to_double(own)));
     drift_ = std::max(drift_, drift);
     if (has_diverged(Rule::update) || has_diverged(Rule::value) || has_diverged(Rule::message)) return;
     const double width = own.bracket().high - own.bracket().low;
     if (drift + width < rough_tolerance_ * most_drift / 2) return;
     const Truth truth = abs(found - own) <= most_drift * tolerance_ * greater(abs(own), 1);
-    judge(Rule::update, truth, [&] { return describe_drift(place(), found, own); });
+    judge(Rule::update, truth, [&] { return describe_drift({place}, found, own); });
   }
 
   /// `updates` were held against a logged table, and `unjudged` were not.
@@ -72,9 +72,6 @@ class Findings {
 
 /// Whether the value that a slip would give is the one found, even if that went through float32.
 bool explains(double slip, const Divergence& divergence);
-
-/// A divergence at a cell, or at a triple if `action` is given.
-Divergence at_cell(const Shape& shape, int cell, int action = -1);
 
 /// "this is what A would give, or B".
 std::string name_slips(const std::vector<std::string_view>& slips);

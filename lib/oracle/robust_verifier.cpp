@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "fedq/core/error.hpp"
+#include "fedq/number/interval.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "fedq/robust/agent.hpp"
 #include "fedq/robust/server.hpp"
@@ -43,29 +44,29 @@ std::pair<std::optional<Real>, std::optional<Real>> median_range(const Messages&
   return {means[means.size() - 1 - upper], means[upper]};
 }
 
-}  // namespace
-
-class RobustVerifier::Rules {
+class RobustRules final : public Rules<trace::Epoch<Real>> {
  public:
-  Rules(const trace::RobustHeader& header, const Rational& tolerance)
-      : shape_(header.mdp.shape),
+  RobustRules(const trace::Header& header, const DiscountedMdp& mdp, const Rational& tolerance)
+      : shape_(mdp.shape),
         agents_(header.agents),
+        buckets_(header.buckets),
         findings_({Rule::sampling, Rule::message, Rule::update}, tolerance),
-        sampling_(header.mdp, header.agents, false, findings_),
+        sampling_(mdp, header.agents, false, findings_),
         draws_(header.agents) {
     const auto quick = [&](const Rational& x) {
       return needs_fine_numbers(tolerance) ? Real(x) : Real(Real(x).bracket());
     };
     alpha_ = quick(header.alpha);
-    discount_ = quick(header.mdp.discount);
-    std::ranges::transform(header.mdp.rewards, std::back_inserter(rewards_), quick);
+    discount_ = quick(mdp.discount);
+    std::ranges::transform(mdp.rewards, std::back_inserter(rewards_), quick);
     q_.assign(header.q0.begin(), header.q0.end());
     q_.resize(shape_.pairs());
     own_ = q_;
   }
 
-  void add(const trace::Epoch<Real>& epoch, const trace::Buckets& buckets) {
-    require_fit(epoch, buckets);
+  void add(const trace::Epoch<Real>& epoch) override {
+    if (!epoch.buckets.empty()) buckets_ = epoch.buckets;
+    require_fit(epoch);
     findings_.begin_round();
     const std::vector<Real> values = robust::greedy_values(shape_, q_);
     const std::vector<Real> own_values = robust::greedy_values(shape_, own_);
@@ -77,13 +78,13 @@ class RobustVerifier::Rules {
     }
     sampling_.judge(draws_, false);
     for (int pair = 0; pair < shape_.pairs(); ++pair) {
-      judge_update(epoch.messages[pair], buckets, pair, epoch.q[pair]);
-      follow_own(buckets, pair, epoch.q[pair]);
+      judge_update(epoch.messages[pair], pair, epoch.q[pair]);
+      follow_own(pair, epoch.q[pair]);
     }
     q_ = epoch.q;
   }
 
-  [[nodiscard]] Verification result() const {
+  [[nodiscard]] Verification result() const override {
     Verification result = findings_.result(findings_.round() * shape_.pairs() - unjudged_, unjudged_);
     if (epochs_with_counts_ > 0 && 2 * epochs_with_counts_ < result.rounds && result.verdict == Verdict::conforms) {
       result.verdict = Verdict::incomplete;
@@ -97,7 +98,7 @@ class RobustVerifier::Rules {
   }
 
  private:
-  void require_fit(const trace::Epoch<Real>& epoch, const trace::Buckets& buckets) const {
+  void require_fit(const trace::Epoch<Real>& epoch) const {
     const auto is_move = [&](const Move& m) {
       return m.from >= 0 && m.from < shape_.pairs() && m.to >= 0 && m.to < shape_.states && m.count > 0;
     };
@@ -107,17 +108,13 @@ class RobustVerifier::Rules {
                              [&](const Messages& messages) { return std::ssize(messages) == agents_; }) ||
         !std::ranges::all_of(epoch.counts,
                              [&](const auto& moves) { return !moves || std::ranges::all_of(*moves, is_move); }) ||
-        !is_partition(buckets, agents_)) {
+        !is_partition(buckets_, agents_)) {
       refuse("the epoch's messages, counts, buckets or table do not fit the model and the number of agents");
     }
   }
 
   [[nodiscard]] Divergence at_pair(int pair, std::string quantity, const Real& expected, double found) const {
-    return {.state = pair / shape_.actions,
-            .action = pair % shape_.actions,
-            .quantity = std::move(quantity),
-            .expected = to_double(expected),
-            .found = found};
+    return {shape_.place_of_pair(pair), Rule::update, std::move(quantity), to_double(expected), found};
   }
 
   void judge_messages(const trace::Epoch<Real>& epoch, int agent, Moves counts, const std::vector<Real>& values,
@@ -152,8 +149,8 @@ class RobustVerifier::Rules {
     }
   }
 
-  void judge_update(const Messages& messages, const trace::Buckets& buckets, int pair, const Real& found) {
-    const auto range = median_range(messages, buckets);
+  void judge_update(const Messages& messages, int pair, const Real& found) {
+    const auto range = median_range(messages, buckets_);
     if (!range.first) {
       ++unjudged_;
       return findings_.judge(Rule::update, is_finite(found) ? Truth::unknown : Truth::no, [&] {
@@ -189,12 +186,12 @@ class RobustVerifier::Rules {
   }
 
   /// Of the legal tables, the paper's own is taken to be the one nearest to the logged.
-  void follow_own(const trace::Buckets& buckets, int pair, const Real& found) {
-    const auto [least, most] = median_range(own_messages_[pair], buckets);
+  void follow_own(int pair, const Real& found) {
+    const auto [least, most] = median_range(own_messages_[pair], buckets_);
     Real& own = own_[pair];
     own = least ? lesser(greater(found, robust::relax(own, *least, alpha_)), robust::relax(own, *most, alpha_)) : found;
     if (own.is_exact()) own = Real(own.interval());  // fractions would lengthen with every epoch
-    findings_.judge_drift(found, own, [&] { return at_pair(pair, "", own, 0); });
+    findings_.judge_drift(found, own, shape_.place_of_pair(pair));
   }
 
   static std::string hint(const Divergence& divergence,
@@ -209,6 +206,7 @@ class RobustVerifier::Rules {
 
   Shape shape_;
   int agents_;
+  trace::Buckets buckets_;
   Findings findings_;
   SamplingRule sampling_;
   std::vector<SamplingRule::Draws> draws_;
@@ -222,22 +220,17 @@ class RobustVerifier::Rules {
   Count epochs_with_counts_ = 0;
 };
 
-RobustVerifier::RobustVerifier(const trace::RobustHeader& header, const Rational& tolerance) {
-  if (header.algorithm != trace::robust_algorithm) refuse_algorithm(header.algorithm);
-  validate(header.mdp);
-  checked_agents(header.agents, header.mdp.shape.pairs());
+}  // namespace
+
+template <>
+auto Rules<trace::Epoch<Real>>::of(const trace::Header& header, const Rational& tolerance) -> std::unique_ptr<Rules> {
+  if (header.algorithm != trace::robust_algorithm || header.is_episodic()) refuse_algorithm(header.algorithm);
+  const auto& mdp = std::get<DiscountedMdp>(header.mdp);
+  validate(mdp);
+  checked_agents(header.agents, mdp.shape.pairs());
   if (header.alpha < 0) refuse("alpha is negative");
-  if (!header.q0.empty() && std::ssize(header.q0) != header.mdp.shape.pairs())
-    refuse("q0 needs one entry for each pair");
-  rules_ = std::make_unique<Rules>(header, tolerance);
+  if (!header.q0.empty() && std::ssize(header.q0) != mdp.shape.pairs()) refuse("q0 needs one entry for each pair");
+  return std::make_unique<RobustRules>(header, mdp, tolerance);
 }
-
-RobustVerifier::~RobustVerifier() = default;
-
-void RobustVerifier::add(const trace::Epoch<Real>& epoch, const trace::Buckets& buckets) {
-  rules_->add(epoch, buckets);
-}
-
-Verification RobustVerifier::result() const { return rules_->result(); }
 
 }  // namespace fedq::oracle

@@ -47,9 +47,7 @@ int SamplingRule::outcome_of(const Draw& draw) const {
 }
 
 Divergence SamplingRule::at(int triple) const {
-  Divergence divergence = at_cell(model_.shape, triple / model_.shape.actions, triple % model_.shape.actions);
-  if (!has_steps_) divergence.step = -1;
-  return divergence;
+  return {has_steps_ ? model_.shape.place_of_triple(triple) : model_.shape.place_of_pair(triple)};
 }
 
 void SamplingRule::judge(const std::vector<Draws>& by_agent, bool in_order) {
@@ -152,14 +150,12 @@ void SamplingRule::test_independence(Pair& pair, const Draws& first, const Draws
   }
   if (pair.wealth < alarm) return;
   findings_.judge(Rule::sampling, Truth::no, [&] {
-    return Divergence{.agent = pair.second,
-                      .quantity = "odds against independence",
-                      .expected = 1,
-                      .found = std::min(pair.wealth, 1e300),
-                      .equation = fmt::format("agents {} and {} draw the same random moves", pair.first, pair.second),
-                      .hint =
-                          "the agents share one random stream; a known slip gives this: an environment copied together "
-                          "with its random stream"};
+    Divergence d{{.agent = pair.second}, Rule::sampling, "odds against independence", 1, std::min(pair.wealth, 1e300)};
+    d.equation = fmt::format("agents {} and {} draw the same random moves", pair.first, pair.second);
+    d.hint =
+        "the agents share one random stream; a known slip gives this: an environment copied together with its random "
+        "stream";
+    return d;
   });
 }
 

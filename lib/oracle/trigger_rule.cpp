@@ -5,6 +5,8 @@
 namespace fedq::oracle {
 namespace {
 
+constexpr auto general_hint = "each agent tests its own counts of this round, at every step, after every episode";
+
 struct ThresholdSlip {
   std::string_view name;
   double (*threshold)(double visits, double agents, double span);
@@ -28,7 +30,7 @@ constexpr std::array<ThresholdSlip, 8> threshold_slips{{
 TriggerRule::TriggerRule(Parameters parameters, Findings& findings)
     : parameters_(std::move(parameters)), findings_(findings), own_(parameters_.shape.cells()) {}
 
-void TriggerRule::judge(const trace::Round& round, std::span<const Count> visits, std::span<const Count> limits) {
+void TriggerRule::judge(const trace::Round& round, std::span<const Count> visits, const VisitLimits& limits) {
   if (has_diverged_) return;
   std::optional<Divergence> divergence = std::exchange(ended_early_, std::nullopt);
   if (const auto breach = divergence ? std::nullopt : find_breach(round, limits)) {
@@ -56,15 +58,15 @@ auto TriggerRule::played_on(const Moves& moves, bool in_order, std::span<const C
   return Breach{.played_on = true, .cell = reached, .count = own_[reached]};
 }
 
-auto TriggerRule::find_breach(const trace::Round& round, std::span<const Count> limits) -> std::optional<Breach> {
+auto TriggerRule::find_breach(const trace::Round& round, const VisitLimits& limits) -> std::optional<Breach> {
   Breach nearest;
   Count least_slack = limits::steps;
   for (int agent = 0; agent < std::ssize(round.counts); ++agent) {
-    std::optional<Breach> breach = played_on(round.counts[agent], round.in_order, limits);
+    std::optional<Breach> breach = played_on(round.counts[agent], round.in_order, limits.of(agent));
     for (const Move& move : round.counts[agent]) {
       const Count count = std::exchange(own_[move.from], 0);
-      if (count == 0 || limits[move.from] - count >= least_slack) continue;
-      least_slack = limits[move.from] - count;
+      if (count == 0 || limits.of(agent)[move.from] - count >= least_slack) continue;
+      least_slack = limits.of(agent)[move.from] - count;
       nearest = {.agent = agent, .cell = move.from, .count = count};
     }
     if (breach) {
@@ -76,45 +78,46 @@ auto TriggerRule::find_breach(const trace::Round& round, std::span<const Count> 
 }
 
 Divergence TriggerRule::describe(const Breach& breach, const trace::Round& round, std::span<const Count> visits,
-                                 std::span<const Count> limits) {
+                                 const VisitLimits& limits) {
   const auto agents = static_cast<double>(parameters_.agents);
-  Divergence d = at_cell(parameters_.shape, breach.cell, round.policy[breach.cell]);
-  d.round = findings_.round();
+  const auto triple_of = [&](int cell) { return parameters_.shape.triple(cell, round.policy[cell]); };
+  const Count limit = limits.of(std::max(0, breach.agent))[breach.cell];
+  Divergence d{parameters_.shape.place_of_triple(triple_of(breach.cell), findings_.round())};
   d.agent = breach.agent;
   d.quantity = breach.played_on ? "visits, with which the agent played on" : "visits nearest to ending the round";
-  d.expected = static_cast<double>(limits[breach.cell]);
+  d.expected = static_cast<double>(limit);
   d.found = static_cast<double>(breach.count);
-  d.inputs = {{"N", static_cast<double>(visits[breach.cell])},
+  d.inputs = {{"N", static_cast<double>(visits[triple_of(breach.cell)])},
               {"M", agents},
               {"H", parameters_.shape.horizon},
               {"threshold", d.expected}};
   if (breach.played_on && round.in_order) {
     const Moves& moves = round.counts[breach.agent];
-    const auto last = std::ranges::find_if(moves, [&, seen = Count{0}](const Move& move) mutable {
-      return move.from == breach.cell && ++seen == limits[breach.cell];
-    });
+    const auto last = std::ranges::find_if(
+        moves, [&, seen = Count{0}](const Move& move) mutable { return move.from == breach.cell && ++seen == limit; });
     const Count until_threshold = (last - moves.begin()) / parameters_.shape.horizon + 1;
     d.quantity = "episodes of this agent, whose visits here reached the threshold";
     d.expected = static_cast<double>(until_threshold);
     d.found = static_cast<double>(episodes_of(moves, parameters_.shape));
   }
-  if (!is_federated(parameters_.algorithm)) {
-    d.equation = "for UCB a round is one episode";
-    d.hint = "write one line per episode";
+  if (const Properties properties = parameters_.properties(); !properties.paper_trigger) {
+    d.equation =
+        properties.one_agent ? "for UCB a round is one episode" : "a round ends when an agent reaches its limit";
+    d.hint = properties.one_agent ? "write one line per episode" : general_hint;
     return d;
   }
   d.equation = "(4) threshold = max(1, floor(N / (M H (H + 1))))";
   std::vector<std::string_view> slips;
   for (const auto& [name, threshold] : threshold_slips) {
-    std::vector<Count> mistaken(visits.size());
-    std::ranges::transform(visits, mistaken.begin(), [&, rule = threshold](Count n) {
-      return std::max<Count>(
-          1, static_cast<Count>(rule(static_cast<double>(n), agents, static_cast<double>(parameters_.span()))));
-    });
-    if (!find_breach(round, mistaken)) slips.push_back(name);
+    std::vector<Count> mistaken(limits.cells);
+    for (int cell = 0; cell < limits.cells; ++cell) {
+      const auto n = static_cast<double>(visits[triple_of(cell)]);
+      mistaken[cell] =
+          std::max<Count>(1, static_cast<Count>(threshold(n, agents, static_cast<double>(parameters_.span()))));
+    }
+    if (!find_breach(round, {mistaken, limits.cells})) slips.push_back(name);
   }
-  d.hint = slips.empty() ? "each agent tests its own counts of this round, at every step, after every episode"
-                         : name_slips(slips);
+  d.hint = slips.empty() ? general_hint : name_slips(slips);
   return d;
 }
 

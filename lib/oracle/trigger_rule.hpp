@@ -13,8 +13,8 @@ class TriggerRule {
  public:
   TriggerRule(Parameters parameters, Findings& findings);
 
-  /// `visits` is N^k of the action played in each cell, and `limits` its threshold.
-  void judge(const trace::Round& round, std::span<const Count> visits, std::span<const Count> limits);
+  /// `visits` is N^k by triple.
+  void judge(const trace::Round& round, std::span<const Count> visits, const VisitLimits& limits);
 
  private:
   struct Breach {
@@ -24,10 +24,10 @@ class TriggerRule {
     Count count = 0;
   };
 
-  std::optional<Breach> find_breach(const trace::Round& round, std::span<const Count> limits);
+  std::optional<Breach> find_breach(const trace::Round& round, const VisitLimits& limits);
   std::optional<Breach> played_on(const Moves& moves, bool in_order, std::span<const Count> limits);
   Divergence describe(const Breach& breach, const trace::Round& round, std::span<const Count> visits,
-                      std::span<const Count> limits);
+                      const VisitLimits& limits);
 
   Parameters parameters_;
   Findings& findings_;

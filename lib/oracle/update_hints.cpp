@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "fedq/episodic/bonus.hpp"
 #include "fedq/episodic/learning_rate.hpp"
 
 namespace fedq::oracle {
@@ -106,7 +107,7 @@ std::vector<Slip> known_slips(const Parameters& p, const UpdateInputs& in, doubl
       {"a simplified bonus, c sqrt(H iota / t)", bonus_of(c * std::sqrt(h * iota))},
       {"a simplified bonus, c H sqrt(iota / t)", bonus_of(c * h * std::sqrt(iota))},
   };
-  if (!is_bernstein(p.algorithm)) {
+  if (!p.properties().is_bernstein()) {
     const double last = c * std::sqrt(h * h * h * iota / static_cast<double>(in.after.visits));
     slips.push_back({"a simplified bonus, b_t of the round's last visit for all",
                      [=](Attempt& a) { a.bonus = [=](double) { return last; }; }});
@@ -116,15 +117,14 @@ std::vector<Slip> known_slips(const Parameters& p, const UpdateInputs& in, doubl
     return [&, extra = bonus({0, in.before.visits, in.after.visits, 0, variance}) - in.after.bonus,
             added_bonus](Attempt& a) { a.bonus_factor = 1 + extra / added_bonus; };
   };
-  slips.insert(
-      slips.end(),
-      {{"beta-tilde in place of half of it", [](Attempt& a) { a.bonus_factor = 2; }},
-       {"Hoeffding's bonus", bonus_of(c * std::sqrt(h * h * h * iota))},
-       {"only the second branch of (17)", with_variance(1e300)},
-       {"a variance of 0, as the printed definition of W gives", with_variance(0)},
-       {"a variance with divisor N - 1",
-        with_variance(in.after.variance() * (1 + 1 / std::max(1.0, static_cast<double>(in.after.visits) - 1)))},
-       {"the variance from before the round", with_variance(in.before.visits > 0 ? in.before.variance() : 0)}});
+  slips.insert(slips.end(),
+               {{"beta-tilde in place of half of it", [](Attempt& a) { a.bonus_factor = 2; }},
+                {"Hoeffding's bonus", bonus_of(c * std::sqrt(h * h * h * iota))},
+                {"only the second branch of (17)", with_variance(1e300)},
+                {"a variance of 0, as the printed definition of W gives", with_variance(0)},
+                {"a variance with divisor N - 1",
+                 with_variance(in.after.variance * (1 + 1 / std::max(1.0, static_cast<double>(in.after.visits) - 1)))},
+                {"the variance from before the round", with_variance(in.before.variance)}});
   return slips;
 }
 
@@ -132,7 +132,7 @@ std::vector<Slip> known_slips(const Parameters& p, const UpdateInputs& in, doubl
 
 void explain_update(const Parameters& p, const UpdateInputs& in, Divergence& d) {
   const bool case_1 = in.before.visits < p.i0();
-  const bool bernstein = is_bernstein(p.algorithm);
+  const bool bernstein = p.properties().is_bernstein();
   const double horizon = p.shape.horizon;
   const Count visits = in.after.visits - in.before.visits;
   const auto kept = kept_share<double>(p.shape.horizon, in.before.visits, in.after.visits);
@@ -156,7 +156,7 @@ void explain_update(const Parameters& p, const UpdateInputs& in, Divergence& d) 
               {"mean next value", std::abs(mean - plain_mean) < 1e-12 ? plain_mean : mean},
               {"weight", 1 - kept},
               {"bonus", added_bonus}};
-  if (bernstein) d.inputs.emplace_back("variance", in.after.variance());
+  if (bernstein) d.inputs.emplace_back("variance", in.after.variance);
 
   std::vector<std::string_view> matches;
   for (const auto& [name, make] :

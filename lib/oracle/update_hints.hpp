@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fedq/episodic/server.hpp"
+#include "fedq/episodic/parameters.hpp"
 #include "findings.hpp"
 
 namespace fedq::oracle {
@@ -14,10 +14,17 @@ struct UpdateInputs {
     double uncapped = 0;  // max_a Q(s', a)
   };
 
+  struct Entry {
+    Count visits = 0;
+    double q = 0;
+    double bonus = 0;
+    double variance = 0;
+  };
+
   int step = 0;
   double reward = 0;
-  Entry<double> before;
-  Entry<double> after;
+  Entry before;
+  Entry after;
   std::vector<Sample> samples;  // in the order of Case 1
 };
 

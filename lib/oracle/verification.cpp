@@ -20,11 +20,7 @@ std::string_view name_of(Verdict verdict) {
 }
 
 std::string describe(const Divergence& d) {
-  std::string text = fmt::format("{} diverges in round {}", name_of(d.rule), d.round);
-  for (const auto& [name, index] :
-       {std::pair{"agent", d.agent}, {"step", d.step}, {"state", d.state}, {"action", d.action}}) {
-    if (index >= 0) text += fmt::format(", {} {}", name, index);
-  }
+  std::string text = fmt::format("{} diverges in {}", name_of(d.rule), describe(Place(d)));
   text += fmt::format("\n  {}: expected {}, found {}\n  {}\n", d.quantity, d.expected, d.found, d.equation);
   for (const auto& [name, value] : d.inputs) text += fmt::format("    {} = {}\n", name, value);
   return text + fmt::format("  hint: {}\n", d.hint);

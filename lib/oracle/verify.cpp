@@ -6,14 +6,12 @@ namespace fedq::oracle {
 
 Verification verify(trace::Reader& reader, const Rational& tolerance) {
   if (needs_fine_numbers(tolerance)) reader.keep_decimals_exact();
-  if (const auto* header = std::get_if<trace::RobustHeader>(&reader.header())) {
-    RobustVerifier verifier(*header, tolerance);
-    for (trace::Epoch<Real> epoch; reader.next(epoch);) verifier.add(epoch, reader.buckets());
+  const auto all = [&]<std::copyable Line>(Line line) {
+    Verifier<Line> verifier(reader.header(), tolerance);
+    while (reader.next(line)) verifier.add(line);
     return verifier.result();
-  }
-  EpisodicVerifier verifier(std::get<trace::EpisodicHeader>(reader.header()), tolerance);
-  for (trace::Round round; reader.next(round);) verifier.add(round);
-  return verifier.result();
+  };
+  return reader.header().is_episodic() ? all(trace::Round()) : all(trace::Epoch<Real>());
 }
 
 }  // namespace fedq::oracle

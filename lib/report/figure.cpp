@@ -6,7 +6,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <span>
 
-#include "fedq/report/gnuplot.hpp"
+#include "fedq/core/error.hpp"
+#include "fedq/io/process.hpp"
 
 namespace fedq::figures {
 namespace {
@@ -68,6 +69,22 @@ std::string script_of(const Panel& panel, bool has_title) {
     ++number;
   }
   return script + fmt::format("plot {}\n", fmt::join(plots, ", "));
+}
+
+std::string run_gnuplot(const std::string& script) {
+  io::Finished run;
+  try {
+    // From 1.18 on, cairo compresses a PDF's date unless it is told this, and the date could then not be blanked.
+    run = io::run_program({"gnuplot", "--default-settings"}, script, {"CAIRO_DEBUG_PDF=1"});
+  } catch (const InputError& error) {
+    refuse("{}; it draws the figures, and on Debian it is in gnuplot-nox", error.what());
+  }
+  // gnuplot does not notice a full disk, so the end of the drawing is checked.
+  const std::size_t end = run.output.size() - std::min<std::size_t>(run.output.size(), 16);
+  if (!run.succeeded ||
+      (run.output.find("</svg>", end) == std::string::npos && run.output.find("%%EOF", end) == std::string::npos))
+    refuse("gnuplot failed to draw a figure: {}", run.errors);
+  return run.output;
 }
 
 }  // namespace

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "fedq/core/version.hpp"
+#include "line.hpp"
+
 namespace fedq::reports {
 namespace {
 
@@ -13,28 +16,24 @@ Json number(double x) {
 
 Json ratio(const std::optional<claims::Tightest>& tightest) { return tightest ? Json(tightest->ratio) : Json(); }
 
-Json to_json(const claims::Extent& extent, const claims::Claim& claim) {
+Json as_json(const claims::Extent& extent, const claims::Claim& claim) {
   if (extent.rounds == 0) return {};
   Json json{{"rounds", extent.rounds}};
-  if (extent.reach > 0)
-    json[std::holds_alternative<claims::OnPaths>(claim.body) ? "episodes" : "samples"] = extent.reach;
+  if (extent.reach > 0) json[claim.is_on(claims::Path::kind) ? "episodes" : "samples"] = extent.reach;
   return json;
 }
 
-Json to_json(const claims::Witness& witness) {
+Json as_json(const claims::Witness& witness) {
   return {{"what", witness.what},
           {"path", witness.path},
-          {"mdp", witness.on ? Json::parse(witness.model()) : Json()},
+          {"mdp", witness.model.empty() ? Json() : Json::parse(witness.model)},
           {"rate", witness.rate},
           {"command", witness.command}};
 }
 
-Json to_json(const oracle::Divergence& d) {
+Json as_json(const oracle::Divergence& d) {
   Json json{{"rule", name_of(d.rule)}, {"round", d.round}};
-  for (const auto& [name, index] :
-       {std::pair{"agent", d.agent}, {"step", d.step}, {"state", d.state}, {"action", d.action}}) {
-    if (index >= 0) json[name] = index;
-  }
+  for (const auto& [name, index] : d.indices()) json[name] = index;
   json.update({{"quantity", d.quantity},
                {"expected", number(d.expected)},
                {"found", number(d.found)},
@@ -45,11 +44,7 @@ Json to_json(const oracle::Divergence& d) {
   return json;
 }
 
-}  // namespace
-
-std::string to_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
-
-Json to_json(const claims::Claim& claim) {
+Json as_json(const claims::Claim& claim) {
   return {{"id", claim.id},
           {"source", claim.source},
           {"statement", claim.statement},
@@ -58,7 +53,7 @@ Json to_json(const claims::Claim& claim) {
           {"expected", name_of(claim.expected)}};
 }
 
-Json to_json(const claims::Result& result, claims::Standard standard) {
+Json as_json(const claims::Result& result, claims::Standard standard) {
   Json json{{"id", result.claim.id},
             {"verdict", name_of(result.verdict)},
             {"expected", name_of(result.claim.expected)},
@@ -66,28 +61,62 @@ Json to_json(const claims::Result& result, claims::Standard standard) {
             {"kind", name_of(result.claim.kind)},
             {"cases", result.cases},
             {"paths", result.paths},
-            {"up_to", to_json(result.extent, result.claim)},
+            {"up_to", as_json(result.extent, result.claim)},
             {"tightest", ratio(result.tightest)},
             {"reason", result.reason}};
   if (result.tightest) json["tightest_at"] = result.tightest->where;
   if (result.constant) json["constant"] = *result.constant;
-  if (result.counterexample) json["counterexample"] = to_json(*result.counterexample);
-  if (result.worst_case) json["worst_case"] = to_json(*result.worst_case);
+  if (result.counterexample) json["counterexample"] = as_json(*result.counterexample);
+  if (result.worst_case) json["worst_case"] = as_json(*result.worst_case);
   json["findings"] = Json::array();
   for (const claims::Finding& finding : result.findings) {
     json["findings"].push_back({{"case", finding.case_name},
                                 {"verdict", name_of(finding.verdict)},
                                 {"paths", finding.paths},
                                 {"cut_paths", finding.cut_paths},
-                                {"up_to", to_json(finding.extent, result.claim)},
+                                {"up_to", as_json(finding.extent, result.claim)},
                                 {"tightest", ratio(finding.tightest)},
                                 {"reason", finding.reason}});
   }
   return json;
 }
 
-Json to_json(const oracle::Verification& v) {
-  Json json{{"verdict", name_of(v.verdict)},
+}  // namespace
+
+std::vector<std::string> Heading::lines(const claims::Report& report) const {
+  std::vector<std::string> all{fmt::format("fedq {}, seed {}, effort {}", version(), report.seed, effort)};
+  for (const auto& [name, value] : tuning) all.front() += fmt::format(", {} {}", name, value);
+  all.insert(all.end(), notes.begin(), notes.end());
+  for (const LeastC& row : least_c) {
+    all.push_back(fmt::format("least c for optimism at delta {:g} on {}, H = {}: {:g}; proved from {:.3f}", row.delta,
+                              row.model, row.horizon, row.least_c, row.proved_c));
+  }
+  return all;
+}
+
+std::string to_json(const std::vector<claims::Claim>& claims) {
+  Json json{{"version", version()}};
+  for (const claims::Claim& claim : claims) json["claims"].push_back(as_json(claim));
+  return to_line(json);
+}
+
+std::string to_json(const claims::Report& report, const Heading& heading) {
+  Json json{{"version", version()},     {"seed", report.seed},    {"effort", heading.effort},
+            {"tuning", Json::object()}, {"notes", heading.notes}, {"claims", Json::array()}};
+  for (const auto& [name, value] : heading.tuning) json["tuning"][name] = value;
+  for (const claims::Result& result : report.results) json["claims"].push_back(as_json(result, report.standard));
+  for (const auto& [model, horizon, delta, least, proved] : heading.least_c) {
+    json["least_c"].push_back(
+        {{"model", model}, {"horizon", horizon}, {"delta", delta}, {"least_c", least}, {"proved_c", proved}});
+  }
+  return to_line(json);
+}
+
+std::string to_json(const oracle::Verification& v, const Rational& tolerance, const std::vector<std::string>& notes) {
+  Json json{{"version", version()},
+            {"tolerance", to_double(tolerance)},
+            {"notes", notes},
+            {"verdict", name_of(v.verdict)},
             {"reason", v.reason},
             {"rounds", v.rounds},
             {"rules", Json::object()},
@@ -99,8 +128,8 @@ Json to_json(const oracle::Verification& v) {
             {"drift", number(v.drift)},
             {"divergences", Json::array()}};
   for (const auto& [rule, status] : v.rules) json["rules"][name_of(rule)] = name_of(status);
-  for (const oracle::Divergence& divergence : v.divergences) json["divergences"].push_back(to_json(divergence));
-  return json;
+  for (const oracle::Divergence& divergence : v.divergences) json["divergences"].push_back(as_json(divergence));
+  return to_line(json);
 }
 
 }  // namespace fedq::reports

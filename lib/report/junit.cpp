@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "fedq/report/markup.hpp"
+#include <boost/property_tree/xml_parser.hpp>
+#include <sstream>
+
+#include "markup.hpp"
 
 namespace fedq::reports {
 namespace {
@@ -12,31 +15,41 @@ class Suite {
  public:
   enum class State : std::uint8_t { passed, failed, skipped };
 
-  explicit Suite(std::string_view name) : name_(escaped(name)) {}
+  explicit Suite(std::string_view name) : name_(legible(name)) {}
 
   void add(std::string_view test, State state, std::string_view message, std::string_view detail = "") {
     ++counts_[state];
-    body_ += fmt::format(R"(    <testcase classname="{}" name="{}" time="0">)", name_, escaped(test));
-    if (state != State::passed) {
-      body_ += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", state == State::failed ? "failure" : "skipped",
-                           escaped(message), escaped(detail));
-    }
-    body_ += "</testcase>\n";
+    Tree& element = suite_.add_child("testcase", {});
+    set(element, {{"classname", name_}, {"name", legible(test)}, {"time", "0"}});
+    if (state != State::passed)
+      set(element.add(state == State::failed ? "failure" : "skipped", legible(detail)),
+          {{"message", legible(message)}});
   }
 
   std::string finish(bool acceptable, std::string_view why_not) {
     if (!acceptable && counts_[State::failed] == 0) add("complete", State::failed, why_not);
-    return fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\" time=\"0\">\n{}  "
-        "</testsuite>\n</testsuites>\n",
-        name_, counts_[State::passed] + counts_[State::failed] + counts_[State::skipped], counts_[State::failed],
-        counts_[State::skipped], body_);
+    set(suite_, {{"name", name_},
+                 {"tests", std::to_string(suite_.size())},
+                 {"failures", std::to_string(counts_[State::failed])},
+                 {"errors", "0"},
+                 {"skipped", std::to_string(counts_[State::skipped])},
+                 {"time", "0"}});
+    Tree document;
+    document.add_child("testsuites.testsuite", suite_);
+    std::ostringstream xml;
+    write_xml(xml, document, boost::property_tree::xml_writer_settings<std::string>(' ', 2));
+    return xml.str();
   }
 
  private:
+  using Tree = boost::property_tree::ptree;
+
+  static void set(Tree& element, std::initializer_list<std::pair<std::string, std::string>> attributes) {
+    for (const auto& [name, value] : attributes) element.put("<xmlattr>." + name, value);
+  }
+
   std::string name_;
-  std::string body_;
+  Tree suite_;
   std::map<State, int> counts_;
 };
 
@@ -44,15 +57,15 @@ using enum Suite::State;
 
 }  // namespace
 
-std::string to_junit(const claims::Report& report, claims::Standard standard) {
+std::string to_junit(const claims::Report& report) {
   Suite suite("fedq check");
   for (const claims::Result& result : report.results) {
-    const Suite::State decided = is_acceptable(result, standard) ? passed : failed;
+    const Suite::State decided = is_acceptable(result, report.standard) ? passed : failed;
     suite.add(result.claim.id, result.is_open() ? skipped : decided,
               fmt::format("{}: {}", name_of(result.verdict), result.reason),
               fmt::format("{}", fmt::join(explain(result), "\n")));
   }
-  return suite.finish(report.is_acceptable(standard), "some claims are vacuous or undecided");
+  return suite.finish(report.is_acceptable(), "some claims are vacuous or undecided");
 }
 
 std::string to_junit(const oracle::Verification& verification, std::string_view trace_name) {

@@ -7,7 +7,7 @@
 
 #include "fedq/core/error.hpp"
 #include "fedq/core/parallel.hpp"
-#include "fedq/report/markup.hpp"
+#include "markup.hpp"
 
 namespace fedq::reports {
 namespace {
@@ -74,14 +74,14 @@ std::string verdict_cell(claims::Verdict verdict) {
   return fmt::format(R"(<td class="{0}">{0}</td>)", name_of(verdict));
 }
 
-std::string verdict_table(const claims::Report& report, claims::Standard standard) {
+std::string verdict_table(const claims::Report& report) {
   std::string html =
       R"(<table><tr><th>Claim<th>Verdict<th class="number">Cases<th class="number">Tightest<th class="number">Up to<th>Remark)";
   for (const Result& result : report.results) {
     html += fmt::format(
         R"(<tr{0}><td><a href="#{1}">{1}</a></td>{2}<td class="number">{3}<td class="number">{4}<td class="number">{5}<td class="aside">{6})"
         "\n",
-        is_acceptable(result, standard) ? "" : R"( class="unacceptable")", escaped(result.claim.id),
+        is_acceptable(result, report.standard) ? "" : R"( class="unacceptable")", escaped(result.claim.id),
         verdict_cell(result.verdict), result.cases, ratio_of(result.tightest), describe(result.extent, result.claim),
         escaped(remark(result)));
   }
@@ -112,14 +112,14 @@ std::string section(const Result& result) {
 }  // namespace
 
 std::string to_page(std::string_view title, const std::vector<std::string>& notes, const claims::Report& report,
-                    claims::Standard standard, const std::vector<Drawing>& drawings) {
+                    const std::vector<Drawing>& drawings) {
   std::string html = fmt::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n", head, escaped(title));
   for (const std::string& note : notes) html += fmt::format("<p class=\"aside\">{}</p>\n", escaped(note));
   if (!report.results.empty()) {
     html += fmt::format(
         "<h2>Verdicts</h2>\n<p>{}. <em>Holds</em> is evidence from the cases tried, and not a proof. "
         "<em>Tightest</em> is the greatest ratio of left side to bound.</p>\n{}",
-        escaped(summary(report, standard)), verdict_table(report, standard));
+        escaped(summary(report, report.standard)), verdict_table(report));
   }
   for (const auto& [figure, svg] : drawings) {
     html += fmt::format("<h2>{}</h2>\n<figure>{}<figcaption>{}</figcaption></figure>\n", escaped(figure.title),

@@ -44,10 +44,7 @@ Number past_the_rim(const View<Number>& view) {
   return more_harmful<Number>(view, least - reach, most + reach);
 }
 
-}  // namespace
-
-Attack make_attack(std::string_view name, const Rational& size) {
-  if (abs(size) > power(10, 300)) refuse("the size of an attack is past the limit of 1e300");
+Attack attack_named(std::string_view name, const Rational& size) {
   if (name == "none") return {};
   if (name == "huge") {
     return in_unison(name, [size]<Ordered Number>(const View<Number>&) { return from_rational<Number>(size); });
@@ -71,6 +68,15 @@ Attack make_attack(std::string_view name, const Rational& size) {
             for (int agent = 0; agent < view.byzantine; ++agent)
               messages[agent].kind = kinds.at((agent + view.pair) % 3);
           }};
+}
+
+}  // namespace
+
+Attack make_attack(std::string_view name, const Rational& size) {
+  if (abs(size) > power(10, 300)) refuse("the size of an attack is past the limit of 1e300");
+  Attack attack = attack_named(name, size);
+  attack.size = size;
+  return attack;
 }
 
 }  // namespace fedq::robust

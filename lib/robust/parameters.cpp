@@ -70,7 +70,7 @@ int best_bucket_count(const Parameters& p) {
 
 void set_buckets(Parameters& p, const Settings& settings) {
   if (settings.aggregator == Aggregator::mean) {
-    if (settings.buckets) refuse("plain averaging has no buckets; leave out --buckets");
+    if (settings.buckets) refuse("plain averaging has no buckets; leave out `buckets`");
     return;
   }
   p.buckets = settings.buckets ? *settings.buckets : best_bucket_count(p);
@@ -107,7 +107,7 @@ Parameters resolve(const DiscountedMdp& mdp, const Settings& settings) {
   if (std::ssize(p.q0) != mdp.shape.pairs()) refuse("q0 needs one entry for each of {} pairs", mdp.shape.pairs());
   p.reward_bound = reward_bound(mdp);
   if (p.reward_bound > power(10, 100))
-    refuse("a reward is past the limit of 1e100; --rescale-rewards maps them to [0, 1]");
+    refuse("a reward is past the limit of 1e100; `rescale_rewards` maps them to [0, 1]");
   check_population(p, settings);
   set_epochs(p, settings);
   set_buckets(p, settings);

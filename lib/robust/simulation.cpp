@@ -1,5 +1,7 @@
 #include "fedq/robust/simulation.hpp"
 
+#include "fedq/core/error.hpp"
+#include "fedq/core/progress.hpp"
 #include "fedq/robust/agent.hpp"
 #include "fedq/robust/server.hpp"
 
@@ -44,13 +46,21 @@ Totals<Number> Simulation<Number>::play(Random random) const {
 }
 
 template <Ordered Number>
-trace::RobustHeader Simulation<Number>::trace_header() const {
-  return {.agents = parameters_.agents,
-          .alpha = parameters_.alpha,
-          .buckets = buckets_,
-          .q0 = parameters_.q0,
-          .mdp = mdp_,
-          .rounds = parameters_.epochs};
+void Simulation<Number>::write_trace(Random random, const trace::Sink& write) const {
+  const Parameters& p = parameters_;
+  write(trace::to_line({.algorithm = std::string(trace::robust_algorithm),
+                        .agents = p.agents,
+                        .alpha = p.alpha,
+                        .buckets = buckets_,
+                        .q0 = p.q0,
+                        .mdp = mdp_,
+                        .rounds = p.epochs}));
+  for (Run run = start(random); !run.is_over();) {
+    const trace::Epoch<Number>& epoch = run.play_epoch(true);
+    if (run.has_diverged())
+      refuse("in epoch {} the aggregate is not a number, so a trace would have no Q", run.totals().rounds);
+    write(to_line(p.shape, epoch));
+  }
 }
 
 template <Ordered Number>
@@ -93,6 +103,7 @@ const trace::Epoch<Number>& Simulation<Number>::Run::play_epoch(bool keep_counts
   if (keep_counts) std::fill(epoch_.counts.begin() + p.byzantine, epoch_.counts.end(), Moves());
   const std::vector<Number> values = greedy_values(p.shape, epoch_.q);  // no local updates within an epoch
   for (int pair = 0; pair < p.shape.pairs(); ++pair) {
+    throw_if_cancelled();
     collect_messages(pair, values);
     const Message<Number> aggregate = median_of_means<Number>(epoch_.messages[pair], shared_->buckets_);
     diverged_ |= !aggregate.is_finite();

@@ -3,7 +3,15 @@
 #include <algorithm>
 #include <bit>
 
+#include "fedq/core/error.hpp"
+
 namespace fedq {
+
+VisitLimits checked_limits(std::span<const Count> table, int cells, int agents) {
+  if (std::ssize(table) != cells && std::ssize(table) != Count{agents} * cells)
+    refuse("a round needs a limit for each of {} cells, or for each agent and cell", cells);
+  return {table, cells};
+}
 
 void merge_repeats(Moves& moves) {
   const std::size_t slots = std::bit_ceil(2 * moves.size() + 2);

@@ -41,7 +41,7 @@ bool reaches_limit(const Moves& sorted, std::span<const Count> limits) {
 }  // namespace
 
 void refuse_not_tiny() {
-  refuse("this case has too many sample paths to enumerate; lower --episodes or --agents, or use --sampler leap");
+  refuse("this case has too many sample paths to enumerate; lower `episodes` or `agents`, or use `sampler` leap");
 }
 
 std::map<Counts, Rational> round_law(const EpisodicMdp& mdp, const Policy& policy, std::span<const Count> limits,
@@ -49,7 +49,7 @@ std::map<Counts, Rational> round_law(const EpisodicMdp& mdp, const Policy& polic
   validate_sizes(mdp);
   validate(policy, mdp.shape);
   checked_agents(agents, mdp.shape.cells());
-  if (limits.size() != policy.size()) refuse("a round needs a limit for each of {} cells", policy.size());
+  const VisitLimits by_agent = checked_limits(limits, mdp.shape.cells(), agents);
   const Weighted episodes = episode_law(mdp, policy);
   std::map<Counts, Rational> ended;
   std::map<Counts, Rational> open{{Counts(agents), 1}};
@@ -62,8 +62,9 @@ std::map<Counts, Rational> round_law(const EpisodicMdp& mdp, const Policy& polic
           Counts longer = counts;
           longer[agent].insert(longer[agent].end(), episode.begin(), episode.end());
           sort_and_merge(longer[agent]);
-          const bool ends = agent + 1 == agents &&
-                            std::ranges::any_of(longer, [&](const Moves& own) { return reaches_limit(own, limits); });
+          const bool ends = agent + 1 == agents && std::ranges::any_of(longer, [&](const Moves& own) {
+                              return reaches_limit(own, by_agent.of(static_cast<int>(&own - longer.data())));
+                            });
           (ends ? ended : open)[std::move(longer)] += chance * probability;
         }
       }

@@ -17,7 +17,7 @@ class LeapSampler final : public Sampler {
       : round_(kernel, agents, random),
         blocks_(round_),
         pieces_(agents),
-        most_visits_(round_.shape.cells()),
+        least_slack_(round_.shape.cells()),
         episodes_to_pay_for_plan_(
             1 + static_cast<Count>(kernel.model().edges_per_policy() / (4.0 * agents * round_.shape.horizon))) {}
 
@@ -68,14 +68,17 @@ class LeapSampler final : public Sampler {
 
   /// A number of episodes that is unlikely to reach a limit.
   Count safe_length() {
-    std::copy_n(round_.visits(0), most_visits_.size(), most_visits_.begin());
-    for (int agent = 1; agent < round_.agents; ++agent) {
+    for (int agent = 0; agent < round_.agents; ++agent) {
       const Count* visits = round_.visits(agent);
-      for (const int cell : reachable_) most_visits_[cell] = std::max(most_visits_[cell], visits[cell]);
+      const auto limit = round_.limits.of(agent);
+      for (const int cell : reachable_) {
+        const Count slack = limit[cell] - visits[cell];
+        least_slack_[cell] = agent == 0 ? slack : std::min(least_slack_[cell], slack);
+      }
     }
     double length = 0x1p52;
     for (const int cell : reachable_) {
-      const auto slack = static_cast<double>(round_.limits[cell] - most_visits_[cell]);
+      const auto slack = static_cast<double>(least_slack_[cell]);
       const double deviation = std::sqrt(slack * (1 - std::min(1.0, reach_[cell])));
       const double safe = std::max(slack - safety_in_deviations * deviation, slack * least_share_of_slack);
       if (safe < length * reach_[cell]) length = safe / reach_[cell];
@@ -103,9 +106,10 @@ class LeapSampler final : public Sampler {
   /// Adds (+1) or removes (-1) the visits of the agent's last piece. Returns whether a limit stands reached.
   bool tally_last_piece(int agent, int sign) {
     Count* visits = round_.visits(agent);
+    const auto limit = round_.limits.of(agent);
     bool reached = false;
     for (const Move& move : std::span(round_.counts[agent]).subspan(pieces_[agent].back().move)) {
-      reached |= (visits[move.from] += sign * move.count) >= round_.limits[move.from];
+      reached |= (visits[move.from] += sign * move.count) >= limit[move.from];
     }
     return reached;
   }
@@ -146,7 +150,7 @@ class LeapSampler final : public Sampler {
       const int cell = move->from;
       Count n = 0;
       for (; move != undivided_.end() && move->from == cell; ++move) n += move->count;
-      const Count slack = round_.limits[cell] - visits[cell];
+      const Count slack = round_.limits.of(agent)[cell] - visits[cell];
       if (slack <= n) share = std::min(share, static_cast<double>(slack) / static_cast<double>(n + 1));
     }
     return std::clamp<Count>(static_cast<Count>(share * static_cast<double>(episodes + 1)), 1, episodes - 1);
@@ -168,7 +172,7 @@ class LeapSampler final : public Sampler {
   Blocks blocks_;
   std::vector<std::vector<Piece>> pieces_;  // of the current block, by agent
   Moves undivided_;
-  std::vector<Count> most_visits_;
+  std::vector<Count> least_slack_;
   Count episodes_to_pay_for_plan_;
 
   Policy planned_policy_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fedq/core/error.hpp"
+#include "fedq/core/progress.hpp"
 #include "fedq/sampling/sampler.hpp"
 
 namespace fedq {
@@ -17,10 +17,9 @@ class RoundState {
         visits_(static_cast<std::size_t>(agents) * shape.cells()) {}
 
   void begin(const Policy& new_policy, std::span<const Count> new_limits) {
-    if (std::ssize(new_policy) != shape.cells() || std::ssize(new_limits) != shape.cells())
-      refuse("a round needs an action and a limit for each of {} cells", shape.cells());
+    limits = checked_limits(new_limits, shape.cells(), agents);
+    if (std::ssize(new_policy) != shape.cells()) validate(new_policy, shape);
     policy = new_policy;
-    limits = new_limits;
     for (int agent = 0; agent < agents; ++agent) {
       Count* visited = visits(agent);
       for (const Move& move : counts[agent]) visited[move.from] = 0;
@@ -37,10 +36,11 @@ class RoundState {
     Moves& moves = counts[agent];
     Count* visited = visits(agent);
     const int end = shape.cells();
+    const Count* limit = limits.of(agent).data();
     Random local = random;  // stays in registers
     bool reached = false;
     for (int cell = start, next_step = shape.states; cell < end; next_step += shape.states) {
-      reached |= ++visited[cell] >= limits[cell];
+      reached |= ++visited[cell] >= limit[cell];
       const int next = next_step == end ? end : next_step + kernel.draw(row(cell), local);
       moves.emplace_back(std::exchange(cell, next), next, 1);
     }
@@ -58,6 +58,7 @@ class RoundState {
   /// Keeps memory bounded in a long round.
   void merge_if_long() {
     if (counts.front().size() < merge_at_) return;
+    throw_if_cancelled();
     for (Moves& moves : counts) merge_repeats(moves);
     merge_at_ = std::max(merge_at_, 4 * counts.front().size());
   }
@@ -67,7 +68,7 @@ class RoundState {
   const int agents;
   Random random;
   std::span<const int> policy;
-  std::span<const Count> limits;
+  VisitLimits limits;
   Counts counts;
 
  private:

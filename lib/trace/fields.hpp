@@ -6,11 +6,10 @@
 /// The parts of a trace line, each read from its JSON.
 namespace fedq::trace {
 
-EpisodicHeader read_episodic_header(json::Value line, std::vector<std::string>& notes);
-RobustHeader read_robust_header(json::Value line, std::vector<std::string>& notes);
+Header read_header(json::Value line, std::vector<std::string>& notes);
 Buckets read_buckets(json::Value list, int agents);
 
-void read_round(json::Value line, const EpisodicHeader& header, bool exact, Round& round);
-void read_epoch(json::Value line, const RobustHeader& header, bool exact, Epoch<Real>& epoch);
+void read_round(json::Value line, const Header& header, bool exact, Round& round);
+void read_epoch(json::Value line, const Header& header, bool exact, Epoch<Real>& epoch);
 
 }  // namespace fedq::trace

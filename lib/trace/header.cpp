@@ -17,52 +17,31 @@ Mdp read_model(Value model, std::vector<std::string>& notes) {
   return std::move(loaded.mdp);
 }
 
-int read_agents(Value line, int entries_per_agent) {
-  return static_cast<int>(
-      line.at("agents").count(1, std::min<Count>(limits::agents, limits::agent_cells / entries_per_agent)));
-}
-
 Rational number_up_to(Value value, Count most) {
   Rational number = value.rational();
   if (number < 0 || number > most) value.refuse("{} is outside the range 0 to {}", to_text(Real(number)), most);
   return number;
 }
 
-}  // namespace
-
-EpisodicHeader read_episodic_header(Value line, std::vector<std::string>& notes) {
+void read_episodic_keys(Value line, Header& header) {
   line.allow_only({"format", "algorithm", "agents", "c", "iota", "delta", "t0", "rounds", "mdp", "comment", "extra"});
-  const Value model = line.at("mdp");
-  Mdp mdp = read_model(model, notes);
-  if (!std::holds_alternative<EpisodicMdp>(mdp)) model.refuse(R"(an episodic learner needs a model with "horizon")");
-  EpisodicHeader header{.algorithm = std::string(line.at("algorithm").string()),
-                        .agents = read_agents(line, tables_of(mdp).shape.cells()),
-                        .c = number_up_to(line.at("c"), limits::tuning),
-                        .iota = number_up_to(line.at("iota"), limits::tuning),
-                        .mdp = std::get<EpisodicMdp>(std::move(mdp))};
-  model.blame([&] { require_unit_rewards(header.mdp); });
-  if (header.algorithm.starts_with("ucb-") && header.agents != 1)
-    line.at("agents").refuse("a UCB learner has one agent");
+  if (!header.is_episodic()) line.at("mdp").refuse(R"(an episodic learner needs a model with "horizon")");
+  line.at("mdp").blame([&] { require_unit_rewards(std::get<EpisodicMdp>(header.mdp)); });
+  header.c = number_up_to(line.at("c"), limits::tuning);
+  header.iota = number_up_to(line.at("iota"), limits::tuning);
   if (const auto delta = line.find("delta")) {
     header.delta = delta->rational();
     if (!is_inside_unit_interval(*header.delta)) delta->refuse("delta is not in (0, 1)");
   }
   if (const auto t0 = line.find("t0")) header.t0 = t0->count(1, limits::steps);
-  return header;
 }
 
-RobustHeader read_robust_header(Value line, std::vector<std::string>& notes) {
+void read_robust_keys(Value line, Header& header) {
   line.allow_only({"format", "algorithm", "agents", "alpha", "buckets", "q0", "rounds", "mdp", "comment", "extra"});
-  const Value model = line.at("mdp");
-  Mdp mdp = read_model(model, notes);
-  if (!std::holds_alternative<DiscountedMdp>(mdp)) model.refuse(R"(Robust Fed-Q needs a model with "discount")");
-  const Shape shape = tables_of(mdp).shape;
-  const int agents = read_agents(line, shape.pairs());
-  RobustHeader header{.algorithm = std::string(line.at("algorithm").string()),
-                      .agents = agents,
-                      .alpha = number_up_to(line.at("alpha"), limits::tuning),
-                      .buckets = read_buckets(line.at("buckets"), agents),
-                      .mdp = std::get<DiscountedMdp>(std::move(mdp))};
+  if (header.is_episodic()) line.at("mdp").refuse(R"(Robust Fed-Q needs a model with "discount")");
+  header.alpha = number_up_to(line.at("alpha"), limits::tuning);
+  header.buckets = read_buckets(line.at("buckets"), header.agents);
+  const Shape shape = tables_of(header.mdp).shape;
   const auto q0 = line.find("q0");
   if (q0 && q0->kind() == json::Kind::list) {
     for (const Value state : q0->list(shape.states, "state")) {
@@ -71,6 +50,18 @@ RobustHeader read_robust_header(Value line, std::vector<std::string>& notes) {
   } else {
     header.q0.assign(shape.pairs(), q0 ? q0->rational() : Rational(0));
   }
+}
+
+}  // namespace
+
+Header read_header(Value line, std::vector<std::string>& notes) {
+  Header header{.algorithm = std::string(line.at("algorithm").string()), .mdp = read_model(line.at("mdp"), notes)};
+  const Shape shape = tables_of(header.mdp).shape;
+  const Count entries = header.is_episodic() ? shape.cells() : shape.pairs();
+  header.agents =
+      static_cast<int>(line.at("agents").count(1, std::min<Count>(limits::agents, limits::agent_cells / entries)));
+  if (const auto rounds = line.find("rounds")) header.rounds = rounds->count(1, limits::steps);
+  (header.algorithm == robust_algorithm || line.find("alpha") ? read_robust_keys : read_episodic_keys)(line, header);
   return header;
 }
 

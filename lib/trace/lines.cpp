@@ -81,8 +81,8 @@ void for_each_pair(Value table, const Shape& shape, std::invocable<int, Value> a
 
 }  // namespace
 
-void read_round(Value line, const EpisodicHeader& header, bool exact, Round& round) {
-  const Shape shape = header.mdp.shape;
+void read_round(Value line, const Header& header, bool exact, Round& round) {
+  const Shape shape = tables_of(header.mdp).shape;
   line.allow_only({"policy", "episodes", "counts", "q", "v", "comment", "extra"});
   round.policy.clear();
   for (const Value step : line.at("policy").list(shape.horizon, "step")) {
@@ -119,8 +119,8 @@ void read_round(Value line, const EpisodicHeader& header, bool exact, Round& rou
   }
 }
 
-void read_epoch(Value line, const RobustHeader& header, bool exact, Epoch<Real>& epoch) {
-  const Shape shape = header.mdp.shape;
+void read_epoch(Value line, const Header& header, bool exact, Epoch<Real>& epoch) {
+  const Shape shape = tables_of(header.mdp).shape;
   line.allow_only({"messages", "q", "buckets", "counts", "comment", "extra"});
   epoch.messages.resize(shape.pairs());
   for (auto& messages : epoch.messages) messages.clear();
@@ -144,6 +144,8 @@ void read_epoch(Value line, const RobustHeader& header, bool exact, Epoch<Real>&
     }
   }
   epoch.counts.resize(header.agents);
+  const auto buckets = line.find_given("buckets");
+  epoch.buckets = buckets ? read_buckets(*buckets, header.agents) : Buckets();
 }
 
 }  // namespace fedq::trace

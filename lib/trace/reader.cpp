@@ -1,26 +1,26 @@
 #include "fedq/trace/reader.hpp"
 
-#include <fstream>
 #include <iostream>
 
+#include "fedq/core/progress.hpp"
+#include "fedq/io/input.hpp"
 #include "fedq/number/text.hpp"
 #include "fields.hpp"
-#include "mdp/reader.hpp"
 
 namespace fedq::trace {
 
 class Reader::Lines {
  public:
   Lines(std::istream& stream, std::string name) : name(std::move(name)), stream_(stream) { read_header(); }
-  explicit Lines(const std::string& path) : name(path), file_(open_input(path)), stream_(file_) { read_header(); }
+  explicit Lines(const std::string& path) : name(path), file_(io::open_input(path)), stream_(file_) { read_header(); }
 
   /// The line of the next round, if there is one.
   std::optional<json::Value> next_round() {
     const auto line = next_line();
     rounds_ += line ? 1 : 0;
     if (rounds_ == 0) refuse("{}: the trace has no round", name);
-    if (promised_rounds_ && (line ? rounds_ > *promised_rounds_ : rounds_ < *promised_rounds_)) {
-      refuse("{}, line {}: the first line promises {} rounds, but {} are there", name, line_number_, *promised_rounds_,
+    if (header.rounds && (line ? rounds_ > *header.rounds : rounds_ < *header.rounds)) {
+      refuse("{}, line {}: the first line promises {} rounds, but {} are there", name, line_number_, *header.rounds,
              line ? "more" : fmt::format("only {}", rounds_));
     }
     return line;
@@ -35,15 +35,15 @@ class Reader::Lines {
   }
 
   std::string name;
-  std::variant<EpisodicHeader, RobustHeader> header;
+  Header header;
   std::vector<std::string> notes;
-  Buckets buckets;
   bool exact = false;
 
  private:
   std::optional<json::Value> next_line() {
-    while (json::read_text(stream_, name, '\n', text_)) {
+    while (io::read_text(stream_, name, '\n', text_)) {
       ++line_number_;
+      throw_if_cancelled();
       if (text_.find_first_not_of(" \t\r") != std::string::npos) return document_.parse(text_, name, line_number_);
     }
     return std::nullopt;
@@ -56,13 +56,7 @@ class Reader::Lines {
     if (!format || format->string() != "fedq-trace/1") {
       line->refuse(R"(a trace starts with a line that has "format": "fedq-trace/1", the one this release reads)");
     }
-    if (line->at("algorithm").string() == robust_algorithm || line->find("alpha")) {
-      buckets = header.emplace<RobustHeader>(read_robust_header(*line, notes)).buckets;
-    } else {
-      header = read_episodic_header(*line, notes);
-    }
-    if (const auto rounds = line->find("rounds")) promised_rounds_ = rounds->count(1, limits::steps);
-    std::visit([&](auto& read) { read.rounds = promised_rounds_; }, header);
+    header = trace::read_header(*line, notes);
   }
 
   std::ifstream file_;
@@ -72,7 +66,6 @@ class Reader::Lines {
   Count line_number_ = 0;
   Count rounds_ = 0;
   Count steps_ = 0;
-  std::optional<Count> promised_rounds_;
 };
 
 Reader::Reader(std::istream& stream, std::string name) : lines_(std::make_unique<Lines>(stream, std::move(name))) {}
@@ -82,17 +75,17 @@ Reader::Reader(const std::string& path)
 
 Reader::~Reader() = default;
 
-const std::variant<EpisodicHeader, RobustHeader>& Reader::header() const { return lines_->header; }
+const Header& Reader::header() const { return lines_->header; }
 const std::string& Reader::name() const { return lines_->name; }
 const std::vector<std::string>& Reader::notes() const { return lines_->notes; }
-const Buckets& Reader::buckets() const { return lines_->buckets; }
+
 void Reader::keep_decimals_exact() { lines_->exact = true; }
 
 bool Reader::next(Round& round) {
   const auto line = lines_->next_round();
   if (!line) return false;
-  if (header().index() != 0) refuse("{}: a trace of Robust Fed-Q has epochs, not rounds", name());
-  read_round(*line, std::get<EpisodicHeader>(header()), lines_->exact, round);
+  if (!header().is_episodic()) refuse("{}: a trace of Robust Fed-Q has epochs, not rounds", name());
+  read_round(*line, header(), lines_->exact, round);
   for (const Moves& moves : round.counts) lines_->count_steps(*line, moves);
   return true;
 }
@@ -100,10 +93,8 @@ bool Reader::next(Round& round) {
 bool Reader::next(Epoch<Real>& epoch) {
   const auto line = lines_->next_round();
   if (!line) return false;
-  if (header().index() != 1) refuse("{}: an episodic trace has rounds, not epochs", name());
-  const auto& robust = std::get<RobustHeader>(header());
-  read_epoch(*line, robust, lines_->exact, epoch);
-  if (const auto buckets = line->find_given("buckets")) lines_->buckets = read_buckets(*buckets, robust.agents);
+  if (header().is_episodic()) refuse("{}: an episodic trace has rounds, not epochs", name());
+  read_epoch(*line, header(), lines_->exact, epoch);
   return true;
 }
 

@@ -56,26 +56,21 @@ bool lists_episodes(const Moves& moves, const Shape& shape) {
   });
 }
 
-std::string opening(std::string_view algorithm, int agents, std::optional<Count> rounds) {
-  return fmt::format(R"({{"format":"fedq-trace/1","algorithm":{},"agents":{}{})", nlohmann::json(algorithm).dump(),
-                     agents, rounds ? fmt::format(R"(,"rounds":{})", *rounds) : "");
-}
-
 }  // namespace
 
-std::string to_line(const EpisodicHeader& header) {
-  std::string out = opening(header.algorithm, header.agents, header.rounds);
-  out += fmt::format(R"(,"c":"{}","iota":"{}")", to_text(header.c), to_text(header.iota));
-  if (header.delta) out += fmt::format(R"(,"delta":"{}")", to_text(*header.delta));
-  if (header.t0) out += fmt::format(R"(,"t0":{})", *header.t0);
-  return out + fmt::format(",\"mdp\":{}}}\n", to_json(header.mdp));
-}
-
-std::string to_line(const RobustHeader& header) {
-  std::string out = opening(header.algorithm, header.agents, header.rounds);
-  out +=
-      fmt::format(R"(,"alpha":"{}","buckets":{},"q0":)", to_text(header.alpha), nlohmann::json(header.buckets).dump());
-  append_table(out, {header.mdp.shape.states, header.mdp.shape.actions}, header.q0);
+std::string to_line(const Header& header) {
+  std::string out = fmt::format(R"({{"format":"fedq-trace/1","algorithm":{},"agents":{})",
+                                nlohmann::json(header.algorithm).dump(), header.agents);
+  if (header.rounds) out += fmt::format(R"(,"rounds":{})", *header.rounds);
+  if (header.is_episodic()) {
+    out += fmt::format(R"(,"c":"{}","iota":"{}")", to_text(header.c), to_text(header.iota));
+    if (header.delta) out += fmt::format(R"(,"delta":"{}")", to_text(*header.delta));
+    if (header.t0) out += fmt::format(R"(,"t0":{})", *header.t0);
+  } else {
+    out += fmt::format(R"(,"alpha":"{}","buckets":{},"q0":)", to_text(header.alpha),
+                       nlohmann::json(header.buckets).dump());
+    append_table(out, {tables_of(header.mdp).shape.states, tables_of(header.mdp).shape.actions}, header.q0);
+  }
   return out + fmt::format(",\"mdp\":{}}}\n", to_json(header.mdp));
 }
 

@@ -60,7 +60,7 @@ rc::Gen<claims::RobustCase> cases_of(const RobustRuns& runs) {
     if (runs.steered_mean) {
       settings.byzantine = 1;
       settings.agents = std::max(settings.agents, 3);
-      apply({.paths = 1, .attack = "steer", .aggregator = robust::Aggregator::mean}, made);
+      apply({.attack = "steer", .aggregator = robust::Aggregator::mean}, made);
     }
     if (runs.four_buckets_each) {
       settings.aggregator = robust::Aggregator::median_of_means;

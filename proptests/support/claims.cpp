@@ -16,7 +16,7 @@ Value draw_for(const std::string& id, const rc::Gen<Value>& values) {
   });
 }
 
-void require_holds(const Claim& claim, Docket request) {
+void require_holds(const Claim& claim, CheckRequest request) {
   request.claims = {claim};
   const Report report = check(request);
   const Result& result = report.results.front();
@@ -41,7 +41,7 @@ void require_holds(const std::string& id, const RobustRuns& runs) {
 
 void require_holds(const std::string& id, Points /*points*/) {
   const Claim claim = claim_named(id);
-  require_holds(claim, {.only_point = draw_for(id, testing::points(std::get<OnPoints>(claim.body).ranges))});
+  require_holds(claim, {.only_point = draw_for(id, testing::points(claim.on_points()->ranges))});
 }
 
 std::multiset<std::string>& claims_with_a_property() {

@@ -37,8 +37,8 @@ struct Points {};
 
 inline constexpr claims::Method exact = claims::Method::exact;
 inline constexpr claims::Method sampled = claims::Method::sampled;
-inline constexpr Algorithm hoeffding = Algorithm::fedq_hoeffding;
-inline constexpr Algorithm bernstein = Algorithm::fedq_bernstein;
+inline constexpr std::string_view hoeffding = Algorithm::fedq_hoeffding;
+inline constexpr std::string_view bernstein = Algorithm::fedq_bernstein;
 
 /// Models with one optimal action in each cell, and so G-MDPs, whose least gap lies between 1 / `finest` and
 /// 1 / `coarsest`.

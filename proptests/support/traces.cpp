@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "fedq/episodic/tracing.hpp"
+#include "fedq/robust/server.hpp"
 #include "fedq/robust/simulation.hpp"
 #include "property.hpp"
 
@@ -12,16 +13,21 @@ namespace {
 template <Ordered Number>
 EpisodicRun simulate(const claims::Case& of) {
   const Simulation<Number> simulation(of.mdp, of.settings);
-  trace::RoundWriter writer(simulation.kernel(), any_random());
-  EpisodicRun made{trace_header(of.mdp, simulation.parameters())};
-  made.text = to_line(made.header);
-  for (auto run = simulation.start(any_random()); !run.is_over();) {
+  const Parameters& p = simulation.parameters();
+  EpisodicRun made{{.algorithm = p.algorithm->name,
+                    .agents = p.agents,
+                    .c = p.c,
+                    .iota = p.iota,
+                    .delta = p.delta,
+                    .t0 = p.t0,
+                    .mdp = of.mdp}};
+  const std::uint64_t seed = any_random().bits();
+  write_trace(of.mdp, simulation, seed, 0, [&](std::string_view text) { made.text += text; });
+  for (auto run = simulation.start(Random(seed, 0)); !run.is_over();) {
     const Counts& counts = run.play_round();
-    const Server<Number>& server = run.server();
-    made.text += trace_line(writer, server, counts);
-    trace::Round& round = made.rounds.emplace_back(trace::Round{server.policy(), counts});
-    for (const Entry<Number>& entry : server.entries()) round.q.emplace_back(Rational(entry.q));
-    for (int cell = 0; cell < of.mdp.shape.cells(); ++cell) round.v.emplace_back(Rational(server.values()[cell]));
+    trace::Round& round = made.rounds.emplace_back(trace::Round{run.policy(), counts});
+    for (int triple = 0; triple < p.shape.triples(); ++triple) round.q.emplace_back(Rational(run.learner().q(triple)));
+    for (int cell = 0; cell < p.shape.cells(); ++cell) round.v.emplace_back(Rational(run.learner().v(cell)));
   }
   return made;
 }
@@ -29,11 +35,17 @@ EpisodicRun simulate(const claims::Case& of) {
 template <Ordered Number>
 RobustRun simulate(const claims::RobustCase& of) {
   const robust::Simulation<Number> simulation(of.mdp, of.settings);
-  RobustRun made{simulation.trace_header()};
-  made.text = to_line(made.header);
-  for (auto run = simulation.start(any_random()); !run.is_over();) {
+  const robust::Parameters& p = simulation.parameters();
+  RobustRun made{{.algorithm = std::string(trace::robust_algorithm),
+                  .agents = p.agents,
+                  .alpha = p.alpha,
+                  .buckets = robust::deal_buckets(p.agents, p.buckets),
+                  .q0 = p.q0,
+                  .mdp = of.mdp}};
+  const Random random = any_random();
+  simulation.write_trace(random, [&](std::string_view text) { made.text += text; });
+  for (auto run = simulation.start(random); !run.is_over();) {
     const trace::Epoch<Number>& played = run.play_epoch(true);
-    made.text += to_line(of.mdp.shape, played);
     trace::Epoch<Real>& epoch = made.epochs.emplace_back(trace::Epoch<Real>{.counts = played.counts});
     for (const Number& q : played.q) epoch.q.emplace_back(Rational(q));
     for (const auto& of_pair : played.messages) {
@@ -49,7 +61,7 @@ Run read(const std::string& text, bool exact_decimals, std::vector<Line> Run::* 
   std::istringstream stream(text);
   trace::Reader reader(stream, "generated");
   if (exact_decimals) reader.keep_decimals_exact();
-  Run run{std::get<decltype(Run::header)>(reader.header()), {}, text};
+  Run run{reader.header(), {}, text};
   for (Line line; reader.next(line);) (run.*lines).push_back(line);
   return run;
 }

@@ -6,13 +6,13 @@ namespace fedq::test {
 
 /// A trace, as values and as text.
 struct EpisodicRun {
-  trace::EpisodicHeader header;
+  trace::Header header;
   std::vector<trace::Round> rounds;
   std::string text;
 };
 
 struct RobustRun {
-  trace::RobustHeader header;
+  trace::Header header;
   std::vector<trace::Epoch<Real>> epochs;
   std::string text;
 };

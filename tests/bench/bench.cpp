@@ -10,8 +10,10 @@
 #include "fedq/catalogue.hpp"
 #include "fedq/core/parallel.hpp"
 #include "fedq/episodic/exhaustive.hpp"
+#include "fedq/episodic/fedq.hpp"
 #include "fedq/episodic/simulation.hpp"
 #include "fedq/mdp/file.hpp"
+#include "fedq/number/interval.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "fedq/robust/simulation.hpp"
 
@@ -20,7 +22,6 @@
 namespace {
 
 using namespace fedq;
-using enum Algorithm;
 
 /// Prints each row against its baseline, which has run before it.
 class Ratios : public benchmark::BenchmarkReporter {
@@ -92,7 +93,7 @@ void command(const std::string& name, const std::string& baseline, const std::st
       ->MinTime(0.15);
 }
 
-Settings paper(int agents, double episodes, Algorithm algorithm = fedq_hoeffding) {
+Settings paper(int agents, double episodes, const Algorithm& algorithm = {}) {
   return {.algorithm = algorithm, .agents = agents, .episodes = static_cast<Count>(episodes), .c = 2, .iota = 1};
 }
 
@@ -126,23 +127,23 @@ void add_samplers() {
                   &Totals<double>::episodes);
   }
   paths<double>("episode/ucb/random:H=2,S=2,A=2,seed=1", "episode/step/random:H=2,S=2,A=2,seed=1 M=10",
-                "random:H=2,S=2,A=2,seed=1", paper(1, 1e6, ucb_hoeffding), &Totals<double>::episodes);
+                "random:H=2,S=2,A=2,seed=1", paper(1, 1e6, Algorithm::ucb_hoeffding), &Totals<double>::episodes);
 }
 
 void add_numbers() {
   const std::string model = "random:H=3,S=3,A=2,seed=1";
   paths<double>("round/double", "", model, paper(4, 1e6), &Totals<double>::rounds);
-  paths<double>("round/double/bernstein", "round/double", model, paper(4, 1e6, fedq_bernstein),
+  paths<double>("round/double/bernstein", "round/double", model, paper(4, 1e6, Algorithm::fedq_bernstein),
                 &Totals<double>::rounds);
   paths<Rational>("round/rational", "round/double", model, paper(4, 1e6), &Totals<Rational>::rounds);
   library("round/interval", "round/double", [=] {
     return [mdp = episodic(load_mdp(model).mdp)] {
       const Simulation<double> simulation(mdp, paper(4, 1e6));
-      Learner<Interval> replay(mdp, simulation.parameters());
+      FedQ<Interval> replay(mdp, simulation.parameters());
       auto run = simulation.start(Random(0));
       while (!run.is_over()) {
         const Counts& counts = run.play_round();
-        replay.server.follow(run.server().policy());
+        replay.server.follow(run.policy());
         replay.learn(counts);
       }
       return run.totals().rounds;
@@ -152,8 +153,7 @@ void add_numbers() {
     const claims::Case on{
         "", episodic(load_mdp(model).mdp), {.agents = 4, .episodes = 1'000'000}, claims::Method::sampled, 1};
     std::vector<claims::Claim> on_paths = catalogue();
-    std::erase_if(on_paths,
-                  [](const claims::Claim& claim) { return !std::holds_alternative<claims::OnPaths>(claim.body); });
+    std::erase_if(on_paths, [](const claims::Claim& claim) { return !claim.is_on(claims::Path::kind); });
     return [on, on_paths, rounds = sample_path(on, 0, 0).length()] {
       benchmark::DoNotOptimize(claims::check({.claims = on_paths, .cases = {on}}));
       return rounds;

@@ -14,7 +14,7 @@ namespace {
 
 using namespace claims;
 
-bool bites_with(const Result& result, std::string_view bonus) {
+bool holds_with(const Result& result, std::string_view bonus) {
   return std::ranges::any_of(result.findings, [&](const Finding& finding) {
     return finding.verdict == Verdict::holds && finding.case_name.find(bonus) != std::string::npos;
   });
@@ -37,8 +37,24 @@ TEST(DefaultRun, GivesEveryExpectedVerdictAndThePinnedRatios) {
                 std::abs(result.tightest->ratio - pin.get<double>()) <= 1e-6 * std::abs(pin.get<double>()));
     if (result.claim.expected == Verdict::refuted) continue;
     EXPECT_EQ(result.reason, "");  // no probability was settled only in its sure form
-    if (std::holds_alternative<OnPaths>(result.claim.body) && !for_one_bonus.contains(result.claim.id)) {
-      EXPECT_TRUE(bites_with(result, "hoeffding") && bites_with(result, "bernstein"));
+    if (result.claim.is_on(Path::kind) && !for_one_bonus.contains(result.claim.id)) {
+      EXPECT_TRUE(holds_with(result, "hoeffding") && holds_with(result, "bernstein"));
+    }
+  }
+}
+
+TEST(Hypotheses, ReadWhatALearnerDeclaresAndNotItsName) {
+  const auto is_met = [](const Claim& claim, const Facts& facts) {
+    return std::ranges::all_of(claim.on_runs()->hypotheses, [&](const auto& needs) { return needs.is_met(facts); });
+  };
+  for (const auto& [name, id] : {std::pair{"fedq-hoeffding", "eq-1[123]"}, {"fedq-bernstein", "eq-1[389]"}}) {
+    AlgorithmEntry renamed = *Algorithm(name).operator->();
+    renamed.name = "another";
+    Facts facts(model(lottery), resolve(model(lottery).shape, {.algorithm = renamed}), Precision::exact);
+    for (const bool follows_the_rate : {true, false}) {
+      facts.learner.paper_rate = follows_the_rate;
+      for (const Claim& claim : select(catalogue(), {id, "q-unrolled"}))
+        EXPECT_EQ(is_met(claim, facts), follows_the_rate) << claim.id;
     }
   }
 }
@@ -48,9 +64,9 @@ TEST(FullEffort, OnlyAddsCasesAndPaths) {
   const auto full = standard_cases(Effort::full);
   ASSERT_GT(full.size(), quick.size());
   std::set<std::string> names;
-  for (const AnyCase& any : full) names.insert(name_of(any));
+  for (const AnyCase& any : full) names.insert(any.name());
   EXPECT_EQ(names.size(), full.size());
-  EXPECT_EQ(std::get<Case>(full[0]).paths, 8 * std::get<Case>(quick[0]).paths);
+  EXPECT_EQ(full[0].get<Case>()->paths, 8 * quick[0].get<Case>()->paths);
 }
 
 TEST(Constants, OfOptimismPeakBelowTwoThirds) {
@@ -61,7 +77,9 @@ TEST(Constants, OfOptimismPeakBelowTwoThirds) {
 }
 
 Facts facts_of(const std::string& name, const Settings& settings, bool waived = false) {
-  return {model(name), resolve(model(name).shape, settings), {.tuning_waived = waived}, Precision::screening};
+  Facts facts(model(name), resolve(model(name).shape, settings), Precision::screening);
+  facts.tuning_waived = waived;
+  return facts;
 }
 
 TEST(Constants, AreThoseWorkedByHand) {
@@ -86,7 +104,7 @@ TEST(Constants, AreNotLoosenedByAUsersTuningThatIsProved) {
 
 TEST(Constants, MakeLemma41FollowFromX3) {
   for (const int horizon : {1, 2, 3, 9, 60}) {
-    for (const Algorithm algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
+    for (const std::string_view algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
       for (const char* c : {"0.01", "0.6667", "50"}) {
         const Constants constants(
             facts_of(fmt::format("riverswim:S=2,H={}", horizon), {.algorithm = algorithm, .c = q(c), .iota = 1}, true));

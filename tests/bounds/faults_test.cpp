@@ -8,7 +8,8 @@ namespace fedq::test {
 namespace {
 
 using namespace claims;
-using enum Algorithm;
+
+constexpr std::string_view fedq_hoeffding = Algorithm::fedq_hoeffding, fedq_bernstein = Algorithm::fedq_bernstein;
 
 /// The worse action comes first, so a learner that never explores stays on it.
 const std::string bad_start =
@@ -20,7 +21,7 @@ Path run(const std::string& name, Settings settings, Method method = Method::sam
   return sample_path(Case{"partner", model(name), std::move(settings), method, 1, most_rounds}, 0, 0);
 }
 
-Path exact_run(Algorithm algorithm = fedq_hoeffding) {
+Path exact_run(std::string_view algorithm = fedq_hoeffding) {
   return run(noisy, {.algorithm = algorithm, .agents = 2, .episodes = 200, .c = q("1/4"), .iota = q("1/64")},
              Method::exact);
 }
@@ -48,7 +49,7 @@ Path never_explores() {
                          .variant = {.cumulative_bonus = [](const BonusInput&) { return Real(5); }}});
 }
 
-Path with_bonus(Algorithm algorithm, const Rational& c) {
+Path with_bonus(std::string_view algorithm, const Rational& c) {
   return run(noisy, {.algorithm = algorithm, .episodes = 100'000, .c = c});
 }
 
@@ -79,11 +80,10 @@ Path forgetful(Count visits) {
 /// The environment is not the model: it always goes to state 0.
 Path wrong_environment() {
   const Path path = run(boost::replace_all_copy(noisy, "0.5, 0.5", "1, 0"), {.episodes = 1'000'000'000});
-  return tampered(path,
-                  [](Path&, Facts& facts) { facts = Facts(model(noisy), facts.parameters, {}, facts.precision); });
+  return tampered(path, [](Path&, Facts& facts) { facts = Facts(model(noisy), facts.parameters, facts.precision); });
 }
 
-Path wrong_update(Algorithm algorithm) {
+Path wrong_update(std::string_view algorithm) {
   return with_blocks(exact_run(algorithm), [](Block& block) { block.q_after += q("1e-30"); });
 }
 
@@ -223,7 +223,7 @@ claims::Judgement outcome_of(const Claim& claim, const Point& point) {
 
 template <Recorded P>
 claims::Judgement outcome_of(const Claim& claim, const P& path) {
-  return evaluate(std::get<OnRuns<P>>(claim.body), path);
+  return evaluate(std::get<OnAnyRuns>(claim.body), path);
 }
 
 TEST(Partners, AreCaught) {

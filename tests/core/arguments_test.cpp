@@ -1,4 +1,5 @@
 #include "fedq/episodic/exhaustive.hpp"
+#include "fedq/episodic/fedq.hpp"
 #include "fedq/episodic/tracing.hpp"
 #include "fedq/mdp/evaluate.hpp"
 #include "fedq/mdp/families.hpp"
@@ -37,15 +38,15 @@ TEST(Arguments, OfSamplersAndLearnersAreChecked) {
   EXPECT_REFUSED(round_law(mdp, Policy(4), {}, 1), "a limit for each");
   EXPECT_REFUSED(Server<double>({.agents = 0}), "agents");
   EXPECT_REFUSED(Server<double>({}).follow({1}), "a policy needs");
-  EXPECT_REFUSED(Learner<double>(mdp, {}), "another shape");
+  EXPECT_REFUSED(FedQ<double>(mdp, {}), "another shape");
   EXPECT_REFUSED(robust::deal_buckets(3, 0), "cannot fill");
 }
 
 TEST(Arguments, OfTracesAreChecked) {
   const DiscountedMdp forest = discounted_model("forest", 0);
-  EXPECT_REFUSED(trace::to_line(trace::RobustHeader{.mdp = forest}), "too short");
+  EXPECT_REFUSED(trace::to_line(trace::Header{.mdp = forest}), "too short");
   EXPECT_REFUSED(trace::to_line(forest.shape, trace::Epoch<double>()), "a message for each");
-  std::istringstream text(trace::to_line(trace::EpisodicHeader{.mdp = model(lottery)}) + "{}");
+  std::istringstream text(trace::to_line(trace::Header{.mdp = model(lottery)}) + "{}");
   trace::Epoch<Real> epoch;
   EXPECT_REFUSED(trace::Reader(text, "trace").next(epoch), "not epochs");
 }

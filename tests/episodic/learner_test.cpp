@@ -1,7 +1,9 @@
 #include <boost/multiprecision/mpfr.hpp>
 
+#include "fedq/episodic/fedq.hpp"
 #include "fedq/episodic/simulation.hpp"
 #include "fedq/episodic/trigger.hpp"
+#include "fedq/number/interval.hpp"
 #include "support/common.hpp"
 #include "support/outsider.hpp"
 
@@ -39,12 +41,12 @@ TEST(Server, AgreesRoundByRoundWithTheReference) {
     SCOPED_TRACE(run.algorithm + " on " + run.model);
     const EpisodicMdp mdp = model(run.model);
     const Algorithm algorithm = find_algorithm(run.algorithm).value();
-    Learner<Interval> ours(
+    FedQ<Interval> ours(
         mdp, resolve(mdp.shape,
                      {.algorithm = algorithm, .agents = run.agents, .c = Rational(run.c), .iota = Rational(run.iota)}));
     reference::FedQHoeffding<Precise> hoeffding(mdp, run.agents, run.c, run.iota);
     reference::FedQBernstein<Precise> bernstein(mdp, run.agents, run.c, run.iota);
-    auto& paper = is_bernstein(algorithm) ? bernstein : hoeffding;
+    auto& paper = algorithm->properties.is_bernstein() ? bernstein : hoeffding;
     bool reached_case_2 = false;
     bool reached_variance_branch = false;
     const Lines lines = run.trace();
@@ -53,7 +55,7 @@ TEST(Server, AgreesRoundByRoundWithTheReference) {
       ours.server.follow(policy);
       for (int cell = 0; cell < mdp.shape.cells(); ++cell) {
         ASSERT_EQ(ours.server.limits()[cell],
-                  is_federated(algorithm) ? paper.threshold(mdp.shape.triple(cell, policy[cell])) : 1);
+                  algorithm->properties.one_agent ? 1 : paper.threshold(mdp.shape.triple(cell, policy[cell])));
       }
       const std::vector<Count> before = paper.N;
       ours.learn(counts_of(episodes, mdp.shape));
@@ -65,12 +67,13 @@ TEST(Server, AgreesRoundByRoundWithTheReference) {
         ASSERT_TRUE(is_within(ours.server.values()[cell], paper.V[cell / paper.S][cell % paper.S], "1e-44"));
         if (paper.N[triple] == before[triple]) continue;
         reached_case_2 |= before[triple] >= paper.i0();
-        reached_variance_branch |= is_bernstein(algorithm) && bernstein.beta_B(triple, paper.N[triple]) <
-                                                                  0.99 * hoeffding.b(triple, paper.N[triple]);
+        reached_variance_branch |=
+            algorithm->properties.is_bernstein() &&
+            bernstein.beta_B(triple, paper.N[triple]) < 0.99 * hoeffding.b(triple, paper.N[triple]);
       }
     }
     EXPECT_TRUE(reached_case_2);
-    EXPECT_EQ(reached_variance_branch, is_bernstein(algorithm));
+    EXPECT_EQ(reached_variance_branch, algorithm->properties.is_bernstein());
   }
 }
 
@@ -79,14 +82,14 @@ template <class Number>
 std::pair<double, double> drift(const std::string& name, const Settings& settings) {
   const EpisodicMdp mdp = model(name);
   const Simulation<Number> simulation(mdp, settings);
-  Learner<Interval> enclosed(mdp, simulation.parameters());
-  Learner<Bracket> bracketed(mdp, simulation.parameters());
+  FedQ<Interval> enclosed(mdp, simulation.parameters());
+  FedQ<Bracket> bracketed(mdp, simulation.parameters());
   std::pair<double, double> extremes;
   for (auto run = simulation.start(Random(0)); !run.is_over();) {
     const Counts& counts = run.play_round();
-    enclosed.server.follow(run.server().policy());
+    enclosed.server.follow(run.policy());
     enclosed.learn(counts);
-    bracketed.server.follow(run.server().policy());
+    bracketed.server.follow(run.policy());
     bracketed.learn(counts);
     for (int triple = 0; triple < mdp.shape.triples(); ++triple) {
       const Interval& exact = enclosed.server.entries()[triple].q;
@@ -94,7 +97,7 @@ std::pair<double, double> drift(const std::string& name, const Settings& setting
       EXPECT_TRUE(Rational(rough.low) <= upper_end(exact) && lower_end(exact) <= Rational(rough.high) &&
                   rough.high - rough.low < 1e-10);
       EXPECT_LT(upper_end(exact) - lower_end(exact), q("1e-44"));
-      const double difference = to_double(Rational(run.server().entries()[triple].q) - lower_end(exact));
+      const double difference = to_double(Rational(run.learner().q(triple)) - lower_end(exact));
       extremes = {std::max(extremes.first, -difference), std::max(extremes.second, difference)};
     }
   }
@@ -102,7 +105,7 @@ std::pair<double, double> drift(const std::string& name, const Settings& setting
 }
 
 TEST(Numbers, DoublesAndRationalsStayNearTheIntervals) {
-  for (const Algorithm algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
+  for (const std::string_view algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
     const auto [below, above] =
         drift<double>("random:H=3,S=2,A=2,seed=1", {.algorithm = algorithm, .agents = 3, .episodes = limits::episodes});
     EXPECT_LT(std::max(below, above), 1e-13);
@@ -136,7 +139,7 @@ TEST(Bonus, HoeffdingsSeriesEnclosesTheRecursion) {
 
 TEST(Server, FeedsEachVisitOfCaseOneIntoTheNext) {
   const EpisodicMdp mdp = model(R"({"horizon": 1, "rewards": [[0]], "transitions": [[[1]]]})");
-  Learner<double> learner(mdp, resolve(mdp.shape, {.agents = 2, .c = 2, .iota = 1}));
+  FedQ<double> learner(mdp, resolve(mdp.shape, {.agents = 2, .c = 2, .iota = 1}));
   learner.learn({{{0, 1, 1}}, {{0, 1, 1}}});
   EXPECT_DOUBLE_EQ(learner.server.entries()[0].q, 2.0 / 3 + 2.0 / 3 * std::sqrt(2));
   EXPECT_EQ(learner.server.values()[0], 1);
@@ -167,7 +170,7 @@ TEST(Trigger, OfAVariantMayNotOverflowTheSteps) {
 TEST(Server, SaysHowManyStepsHoldItsChangesOfPolicy) {
   const EpisodicMdp mdp = model(lottery);
   for (const auto& [cell, steps] : {std::pair{0, 1}, {1, 1}, {2, 2}, {3, 2}}) {
-    Learner<double> learner(mdp, resolve(mdp.shape, {.c = 0}));
+    FedQ<double> learner(mdp, resolve(mdp.shape, {.c = 0}));
     learner.server.overwrite_v(2, 0);
     learner.learn({{{cell, cell < 2 ? 2 : 4, 1}}});
     EXPECT_EQ(learner.server.choose_greedy(), steps);
@@ -177,7 +180,7 @@ TEST(Server, SaysHowManyStepsHoldItsChangesOfPolicy) {
 
 TEST(Simulation, CountsTheTwoArmsOfTheErrata) {
   const EpisodicMdp arms = model(R"({"horizon": 1, "rewards": [["1/2", "1/4"]], "transitions": [[[1], [1]]]})");
-  const auto play = [&](Algorithm algorithm, Count episodes) {
+  const auto play = [&](const Algorithm& algorithm, Count episodes) {
     return Simulation<double>(arms, {.algorithm = algorithm, .episodes = episodes, .c = 2, .iota = 1}).play(Random(0));
   };
   // The worse arm is played until its bonus, about 8 / (3 sqrt t), is below 1/4 plus the better arm's.
@@ -273,7 +276,7 @@ TEST(Variant, SeesTheStepAndTheVariance) {
   const EpisodicMdp mdp = model(lottery);
   const auto bonus = [](const BonusInput& in) { return 10 * in.step + in.variance; };
   const auto trigger = [](const Situation& at) { return 1 + 100 * at.step + at.visits; };
-  Learner<Rational> learner(mdp, resolve(mdp.shape, {.variant = {.cumulative_bonus = bonus, .trigger = trigger}}));
+  FedQ<Rational> learner(mdp, resolve(mdp.shape, {.variant = {.cumulative_bonus = bonus, .trigger = trigger}}));
   learner.server.overwrite_v(2, 0);
   learner.learn({{{0, 2, 1}, {2, 4, 1}, {0, 3, 1}, {3, 4, 1}}});  // next values 0 and 2
   EXPECT_EQ(learner.server.entries()[0].bonus, 1);

@@ -1,6 +1,7 @@
 #include "fedq/episodic/learning_rate.hpp"
 
 #include "episodic/weighted_roots.hpp"
+#include "fedq/number/interval.hpp"
 #include "support/common.hpp"
 
 namespace fedq::test {

@@ -145,7 +145,7 @@ TEST(Gymnasium, AveragesRewardsMergesStatesAndObeysTheFlag) {
   EXPECT_EQ(mdp.transitions, (std::vector<Law<Rational>>{{{0, q("2/3")}, {1, q("1/3")}}, {{2, 1}}, {{2, 1}}}));
   EXPECT_EQ(mdp.initial, uniform_law(2));
   EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("added state 2")));
-  EXPECT_REFUSED(model(table), "give --horizon H or --discount G");
+  EXPECT_REFUSED(model(table), "give `horizon` H or `discount` G");
 }
 
 TEST(Gymnasium, NeverGuessesAStartLaw) {

@@ -85,7 +85,7 @@ TEST(Solve, MeetsTheDiscountedBellmanEquationExactly) {
 }
 
 TEST(Solve, RefusesWhatItCouldNotFinish) {
-  EXPECT_REFUSED(solve(model("grid:N=10,H=10000,slip=0.123456789")), "--horizon");
+  EXPECT_REFUSED(solve(model("grid:N=10,H=10000,slip=0.123456789")), "`horizon`");
   EXPECT_REFUSED(solve(discounted_model("riverswim:S=3001", q("1/2"))), "limit of 3000");
 }
 

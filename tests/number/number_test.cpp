@@ -1,3 +1,4 @@
+#include "fedq/number/interval.hpp"
 #include "fedq/number/scalar.hpp"
 #include "fedq/sampling/random.hpp"
 #include "support/common.hpp"

@@ -15,6 +15,8 @@ using testing::Conforms;
 using testing::Diverges;
 using testing::verify_text;
 
+const std::string robust_name(trace::robust_algorithm);
+
 oracle::Verification verify(const Lines& lines, const Rational& tolerance = oracle::default_tolerance()) {
   return verify_text(text_of(lines), tolerance);
 }
@@ -231,7 +233,7 @@ TEST(Oracle, SuggestsAToleranceForFloat32) {
     for (Json& entry : entries) entry = static_cast<double>(entry.get<float>());
     line["q"] = entries.unflatten();
   }
-  EXPECT_THAT(verify(lines).divergences.at(0).hint, AllOf(HasSubstr("float32"), HasSubstr("--tolerance 1e-6")));
+  EXPECT_THAT(verify(lines).divergences.at(0).hint, AllOf(HasSubstr("float32"), HasSubstr("`tolerance` 1e-6")));
   EXPECT_THAT(verify(lines, q("1e-6")), Conforms());
   EXPECT_THAT(verify(Outsider{}.trace(), 0).divergences.at(0).hint, HasSubstr("double rounding"));
   EXPECT_REFUSED(verify(lines, -1), "tolerance");
@@ -305,10 +307,10 @@ TEST(Oracle, AddsUpErrorsThatAreEachWithinTheTolerance) {
   EXPECT_THAT(lost.divergences.at(0).hint, AllOf(HasSubstr("add up"), HasSubstr("float32 stalls")));
   EXPECT_NEAR(lost.drift, 1 / std::sqrt(2520), 1e-5);  // where 4 / (3 sqrt t) less the fading bonus peaks
 
-  oracle::RobustVerifier frozen({.alpha = q("1e-5"), .buckets = {{0}}, .mdp = discounted_model("random:S=1,A=1", 0)},
-                                q("1e-4"));
-  for (int epoch = 0; epoch < 2000; ++epoch)
-    frozen.add({.messages = {{{1}}}, .q = {0}, .counts = {std::nullopt}}, {{0}});
+  oracle::RobustVerifier frozen(
+      {.algorithm = robust_name, .alpha = q("1e-5"), .buckets = {{0}}, .mdp = discounted_model("random:S=1,A=1", 0)},
+      q("1e-4"));
+  for (int epoch = 0; epoch < 2000; ++epoch) frozen.add({.messages = {{{1}}}, .q = {0}, .counts = {std::nullopt}});
   EXPECT_THAT(frozen.result(), Diverges(Rule::update, 1006));  // where 1 - (1 - alpha)^k passes 1/100
 }
 
@@ -336,9 +338,9 @@ TEST(Oracle, RefusesAHeaderThatNoLearnerCanHave) {
   EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "ucb-hoeffding", .agents = 2, .mdp = mdp}), "one agent");
   EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "ucb-hoeffding", .iota = -1, .mdp = mdp}), "iota");
   const DiscountedMdp forest = discounted_model("forest", 0);
-  EXPECT_REFUSED(oracle::RobustVerifier({.agents = -1, .mdp = forest}), "agents");
-  EXPECT_REFUSED(oracle::RobustVerifier({.alpha = -1, .mdp = forest}), "alpha");
-  EXPECT_REFUSED(oracle::RobustVerifier({.q0 = {1}, .mdp = forest}), "q0");
+  EXPECT_REFUSED(oracle::RobustVerifier({.algorithm = robust_name, .agents = -1, .mdp = forest}), "agents");
+  EXPECT_REFUSED(oracle::RobustVerifier({.algorithm = robust_name, .alpha = -1, .mdp = forest}), "alpha");
+  EXPECT_REFUSED(oracle::RobustVerifier({.algorithm = robust_name, .q0 = {1}, .mdp = forest}), "q0");
 }
 
 TEST(Oracle, JudgesTheOddCorners) {
@@ -375,7 +377,7 @@ TEST(Oracle, JudgesTheOddCorners) {
 }
 
 TEST(Oracle, JudgesRoundsThatAProgramHandsOver) {
-  const trace::EpisodicHeader header{.algorithm = "fedq-hoeffding", .c = 0, .mdp = model(lottery)};
+  const trace::Header header{.algorithm = "fedq-hoeffding", .c = 0, .mdp = model(lottery)};
   const trace::Round good{.policy = Policy(4), .counts = {{{3, 4, 1}, {0, 3, 1}}}, .q = {2, 2, 2, 2, 2, 2, 1, 2}};
   const auto result_of = [&](const auto& change) {
     trace::Round round = good;
@@ -392,8 +394,8 @@ TEST(Oracle, JudgesRoundsThatAProgramHandsOver) {
            [](auto& r) { r.last_moves = {{}, {}}; }, [](auto& r) { r.last_moves = {{{0, 0, 1}}}; }}) {
     EXPECT_REFUSED(result_of(change), "do not fit");
   }
-  oracle::RobustVerifier robust({.mdp = discounted_model("forest", 0)});
-  EXPECT_REFUSED(robust.add({}, {}), "do not fit");
+  oracle::RobustVerifier robust({.algorithm = robust_name, .mdp = discounted_model("forest", 0)});
+  EXPECT_REFUSED(robust.add({}), "do not fit");
 }
 
 TEST(Vectors, VerifyAtAFineToleranceAndCoverEveryBranch) {

@@ -137,7 +137,7 @@ def test_claims_lists_ids_sources_and_statements():
 def test_report_keeps_a_file_name_as_text():
     shell(f"fedq export {TINY} > '<b>&.json'; fedq check eq-4 --mdp '<b>&.json' --episodes 99 --paths 2 --report out")
     page = pathlib.Path("out/index.html").read_text()
-    assert "<b>" not in page and "&#60;b&#62;&#38;.json" in page and not re.search(r'(src|href)="(?!data:|#)', page)
+    assert "<b>" not in page and "&lt;b&gt;&amp;.json" in page and not re.search(r'(src|href)="(?!data:|#)', page)
 
 
 def test_reproduce_writes_every_figure_three_ways():

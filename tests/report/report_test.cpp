@@ -1,5 +1,4 @@
 #include "fedq/report/junit.hpp"
-#include "fedq/report/markup.hpp"
 #include "fedq/report/page.hpp"
 #include "support/common.hpp"
 
@@ -9,7 +8,8 @@ namespace {
 const std::string hostile = "=<script>'\"&`echo run`@x\n!echo run\x01\xff";
 
 TEST(Markup, KeepsTextAsText) {
-  EXPECT_EQ(reports::escaped("<a href='x'>&\"é\x01\xff\n"), "&#60;a href=&#39;x&#39;&#62;&#38;&#34;&#233;&#65533;\n");
+  EXPECT_THAT(reports::to_page("<a href='x'>&\"é\x01\xff\n", {}, {}),
+              HasSubstr("<h1>&lt;a href=&apos;x&apos;&gt;&amp;&quot;é\ufffd\n</h1>"));
 }
 
 TEST(Figure, TakesLabelsAsText) {
@@ -26,8 +26,8 @@ TEST(Figure, TakesLabelsAsText) {
   EXPECT_REFUSED(draw({.panels = {{}}}, figures::Format::svg), "gnuplot failed");
 }
 
-claims::Report report_with(std::initializer_list<claims::Verdict> verdicts) {
-  claims::Report report;
+claims::Report report_with(std::initializer_list<claims::Verdict> verdicts, claims::Standard standard) {
+  claims::Report report{.standard = standard};
   for (const claims::Verdict verdict : verdicts) {
     report.results.push_back({.claim = {hostile, hostile, hostile},
                               .verdict = verdict,
@@ -39,18 +39,18 @@ claims::Report report_with(std::initializer_list<claims::Verdict> verdicts) {
 
 TEST(Page, HoldsNoMarkupOfTheUsersAndLoadsNothing) {
   const std::string page =
-      reports::to_page(hostile, {hostile}, report_with({claims::Verdict::refuted}), claims::Standard::unbroken);
+      reports::to_page(hostile, {hostile}, report_with({claims::Verdict::refuted}, claims::Standard::unbroken));
   EXPECT_THAT(page, AllOf(Not(HasSubstr("<script")), Not(HasSubstr("src=\"http")),
                           HasSubstr("src=\"data:image/svg+xml,"), HasSubstr("class=\"unacceptable\"")));
 }
 
 TEST(Junit, SkipsWhatIsOpenAndFailsWheneverTheStatusDoes) {
   using enum claims::Verdict;
-  EXPECT_THAT(reports::to_junit(report_with({holds, refuted, vacuous, undecided}), claims::Standard::unbroken),
+  EXPECT_THAT(reports::to_junit(report_with({holds, refuted, vacuous, undecided}, claims::Standard::unbroken)),
               AllOf(HasSubstr(R"(tests="4" failures="1" errors="0" skipped="2")"), Not(HasSubstr("<script"))));
-  EXPECT_THAT(reports::to_junit(report_with({holds, vacuous}), claims::Standard::unbroken),
+  EXPECT_THAT(reports::to_junit(report_with({holds, vacuous}, claims::Standard::unbroken)),
               HasSubstr(R"(failures="0")"));
-  EXPECT_THAT(reports::to_junit(report_with({vacuous}), claims::Standard::strict),
+  EXPECT_THAT(reports::to_junit(report_with({vacuous}, claims::Standard::strict)),
               HasSubstr(R"(failures="1" errors="0" skipped="1")"));
   EXPECT_THAT(reports::to_junit(
                   {.reason = "no round has q", .rules = {{oracle::Rule::update, oracle::Status::unchecked}}}, hostile),

@@ -20,11 +20,12 @@ std::vector<Count> visits_of(const Moves& moves, const Shape& shape) {
 }
 
 /// Every agent played equally many whole episodes of possible moves, and the round ended at a limit.
-void expect_legal(const EpisodicMdp& mdp, const Policy& policy, const std::vector<Count>& limits,
-                  const Counts& counts) {
+void expect_legal(const EpisodicMdp& mdp, const Policy& policy, std::span<const Count> table, const Counts& counts) {
   const Shape shape = mdp.shape;
   bool reached = false;
-  for (const Moves& moves : counts) {
+  for (int agent = 0; agent < std::ssize(counts); ++agent) {
+    const Moves& moves = counts[agent];
+    const auto limits = table.subspan(std::ssize(table) == shape.cells() ? 0 : agent * shape.cells());
     ASSERT_EQ(episodes_of(moves, shape), episodes_of(counts.front(), shape));
     const std::vector<Count> visits = visits_of(moves, shape);
     std::vector<Count> arrivals(shape.cells() + 1);
@@ -47,8 +48,11 @@ TEST(Samplers, GiveTheExactLawOfARound) {
       model(R"({"horizon": 2, "initial": [1, 0], "rewards": [[0], [0]], "transitions": [[["5/6", "1/6"]], [[0, 1]]]})");
   const Kernel kernel(mdp);
   const Policy policy(4);
-  for (const auto& [agents, limits] :
-       {std::pair{1, std::vector<Count>{200, 1, 150, 30}}, {2, {60, 1, 60, 7}}, {3, {30, 1, 30, 3}}}) {
+  for (const auto& [agents, limits] : {std::pair{1, std::vector<Count>{200, 1, 150, 30}},
+                                       {2, {60, 1, 60, 7}},
+                                       {3, {30, 1, 30, 3}},
+                                       {2, {60, 1, 60, 9, 45, 1, 35, 4}},
+                                       {3, {9, 1, 9, 9, 30, 1, 30, 1, 30, 1, 6, 3}}}) {
     Histogram<Counts> law;
     for (const auto& [counts, probability] : round_law(mdp, policy, limits, agents))
       law[counts] = to_double(probability);
@@ -60,6 +64,29 @@ TEST(Samplers, GiveTheExactLawOfARound) {
         ++seen[counts];
       }
       EXPECT_GT(fit(seen, law), false_alarm) << agents;
+    }
+  }
+}
+
+TEST(Samplers, HonourLimitsThatDifferByAgent) {
+  const EpisodicMdp mdp = model("random:H=2,S=2,A=1,seed=1");
+  const Kernel kernel(mdp);
+  const Policy policy(4);
+  for (const int strict : {0, 1, 2}) {
+    for (const Count limit : {1, 4, 500}) {
+      std::vector<Count> limits(12, 3 * limit + 100);
+      std::ranges::fill(std::span(limits).subspan(4 * strict + 2, 2), limit);  // at its last step
+      const auto expect_ended_by_strict = [&](const Counts& counts) {
+        expect_legal(mdp, policy, limits, counts);
+        const std::vector<Count> visits = visits_of(counts[strict], mdp.shape);
+        EXPECT_EQ(std::max(visits[2], visits[3]), limit);
+      };
+      for (const auto& sampler : {step_sampler(kernel, 3, Random(1)), leap_sampler(kernel, 3, Random(2))}) {
+        for (int i = 0; i < 100; ++i) expect_ended_by_strict(sampler->play(policy, limits));
+        EXPECT_REFUSED(sampler->play(policy, std::span(limits).first(8)), "a limit for each");
+      }
+      if (limit > 1) continue;
+      for (const auto& [counts, probability] : round_law(mdp, policy, limits, 3)) expect_ended_by_strict(counts);
     }
   }
 }
@@ -138,9 +165,8 @@ TEST(Leap, MakesOnlyLegalRoundsUpToTheLimitOnEpisodes) {
     for (int path = 0; path < 20; ++path) {
       auto run = simulation.start(Random(6, path));
       while (!run.is_over()) {
-        Server<double> before = run.server();
-        before.choose_greedy();
-        ASSERT_NO_FATAL_FAILURE(expect_legal(mdp, before.policy(), before.limits(), run.play_round()));
+        ASSERT_NO_FATAL_FAILURE(run.play_round(
+            [&](const Broadcast& told, const Counts& counts) { expect_legal(mdp, told.policy, told.limits, counts); }));
       }
     }
   }
@@ -161,6 +187,9 @@ TEST(Step, FollowsAnAdversaryAndUnevenSpeeds) {
             (Counts{Moves(7, {0, 2, 1}), Moves(7, {1, 2, 1})}));
   EXPECT_EQ(step_sampler(kernel, 2, Random(0), {by_agent, {4, 1}})->play(Policy(2), limits),
             (Counts{Moves(9, {0, 2, 1}), Moves(2, {1, 2, 1})}));
+  EXPECT_EQ(
+      step_sampler(kernel, 2, Random(0), {by_agent, {4, 1}})->play(Policy(2), std::vector<Count>{30, 1, 1, 3}).back(),
+      Moves(3, {1, 2, 1}));
   EXPECT_REFUSED(step_sampler(kernel, 3, Random(0), {by_agent})->play(Policy(2), limits), "chose 2");
   EXPECT_REFUSED(step_sampler(kernel, 2, Random(0), {.speeds = {1}}), "one positive speed");
   EXPECT_REFUSED(step_sampler(kernel, 2, Random(0), {.speeds = {1, 0}}), "one positive speed");

@@ -17,17 +17,13 @@ std::string simulated(const std::string& name, const Settings& settings, Samplin
                       const Schedule& schedule = {}) {
   const EpisodicMdp mdp = model(name);
   const Simulation<Number> simulation(mdp, settings, sampling, schedule);
-  trace::RoundWriter writer(simulation.kernel(), Random(0, 0, 1));
-  std::string text = to_line(trace_header(mdp, simulation.parameters()));
-  for (auto run = simulation.start(Random(0)); !run.is_over();) {
-    const Counts& counts = run.play_round();
-    text += trace_line(writer, run.server(), counts);
-  }
+  std::string text;
+  write_trace(mdp, simulation, 0, 0, [&](std::string_view more) { text += more; });
   return text;
 }
 
 TEST(Trace, OfOurOwnRunsVerify) {
-  for (const Algorithm algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
+  for (const std::string_view algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
     EXPECT_THAT(verify_text(simulated<double>("random:H=3,S=3,A=2,seed=1",
                                               {.algorithm = algorithm, .agents = 4, .episodes = limits::episodes})),
                 Conforms());
@@ -46,9 +42,8 @@ TEST(Trace, OfOurOwnRunsVerify) {
     const robust::Simulation<double> simulation(
         discounted_model("forest", q("1/2")),
         {.agents = 8, .samples = limits::episodes, .byzantine = 3, .attack = robust::make_attack(attack)});
-    std::string text = to_line(simulation.trace_header());
-    for (auto run = simulation.start(Random(0)); !run.is_over();)
-      text += to_line(simulation.parameters().shape, run.play_epoch(true));
+    std::string text;
+    simulation.write_trace(Random(0), [&](std::string_view more) { text += more; });
     EXPECT_THAT(verify_text(text), Conforms()) << attack;
   }
 }

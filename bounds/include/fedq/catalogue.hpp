@@ -9,6 +9,16 @@ const std::vector<claims::Claim>& catalogue();
 
 /// c*(H) of X1: optimism is proved for every c from this on.
 /// For Bernstein it is the least c', 2 sqrt(H) times that.
-Real proved_c(int horizon, Algorithm algorithm = Algorithm::fedq_hoeffding);
+Real proved_c(int horizon, const Algorithm& algorithm = {});
+
+/// A hypothesis as a constant, which is ready before any static object that uses it.
+template <claims::Recorded P>
+struct FixedHypothesis {
+  std::string_view name;
+  bool (*is_met)(const typename P::Facts&);
+  bool is_on_tuning = false;
+
+  operator claims::Hypothesis<P>() const { return {std::string(name), is_met, is_on_tuning}; }
+};
 
 }  // namespace fedq

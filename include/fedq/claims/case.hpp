@@ -1,52 +1,43 @@
 #pragma once
 
 #include "fedq/claims/claim.hpp"
+#include "fedq/claims/source.hpp"
 #include "fedq/trace/reader.hpp"
 
 namespace fedq::claims {
 
-enum class Effort : std::uint8_t { quick, full };
+/// A model and a learner to try claims on.
+template <Recorded P, std::derived_from<Tables<Rational>> Model, std::copyable Chosen>
+struct SimulatedCase {
+  using PathType = P;
 
-/// Sampled in doubles and replayed where it matters, sampled in rationals, or enumerated in rationals.
-enum class Method : std::uint8_t { sampled, exact, exhaustive };
-
-/// A model and an episodic learner to try claims on.
-struct Case {
   std::string name;
-  EpisodicMdp mdp;
-  Settings settings;
+  Model mdp;
+  Chosen settings;
   Method method = Method::sampled;
   Count paths = 0;  // 0 for as many as delta calls for and the effort allows
   Count most_rounds = limits::steps;
   bool tuning_waived = false;
   bool is_optional = false;  // if its paths cannot be played whole, the other cases give the verdict
+
+  [[nodiscard]] RunKind run_kind() const { return P::kind; }
 };
 
-struct RobustCase {
-  std::string name;
-  DiscountedMdp mdp;
-  robust::Settings settings;
-  Rational attack_size = robust::default_attack_size;  // what the attack was made with
-  Method method = Method::sampled;
-  Count paths = 0;
-  bool is_optional = false;
-
-  /// Whether its settings are tied to its model and size, so that it is neither shrunk nor climbed from.
-  [[nodiscard]] bool is_hand_made() const {
-    return !settings.q0.empty() || settings.allowed.alpha_above_one || settings.allowed.too_few_buckets;
-  }
-};
+using Case = SimulatedCase<Path, EpisodicMdp, Settings>;
+using RobustCase = SimulatedCase<RobustPath, DiscountedMdp, robust::Settings>;
 
 /// A run that was made elsewhere.
 struct RecordedCase {
   std::string name;
-  std::variant<std::shared_ptr<const Path>, std::shared_ptr<const RobustPath>> path;
+  PathPointer path;
   std::string defect;  // why no claim can be judged on it
+
+  [[nodiscard]] RunKind run_kind() const;
 };
 
-using AnyCase = std::variant<Case, RobustCase, RecordedCase>;
-
-const std::string& name_of(const AnyCase& any);
+std::unique_ptr<Source> open_source(const Case& of, const Opening& how);
+std::unique_ptr<Source> open_source(const RobustCase& of, const Opening& how);
+std::unique_ptr<Source> open_source(const RecordedCase& of, const Opening& how);
 
 /// A user's choices, which replace those of each case that they apply to.
 struct Overrides {
@@ -67,10 +58,16 @@ struct Overrides {
   std::optional<int> buckets;
   std::optional<Rational> c1;
   std::optional<robust::Aggregator> aggregator;
+
+  [[nodiscard]] bool is_empty() const;
 };
 
 void apply(const Overrides& overrides, Case& to);
 void apply(const Overrides& overrides, RobustCase& to);
+
+/// The cases that each paper's folder in bounds/ lists, each named by its model alone.
+std::vector<Case> gap_dependent_cases(Effort effort);
+std::vector<RobustCase> robust_fed_q_cases();
 
 /// The built-in cases. docs/claims.md lists them. Here and in `cases_on`, a length that the user did not choose is
 /// lowered to what can be judged whole, and a case's name gives the length that it has.
@@ -86,11 +83,9 @@ std::vector<AnyCase> cases_on(const Mdp& mdp, const Overrides& overrides = {});
 RecordedCase read_case(trace::Reader& reader, double tolerance = screening_margin);
 
 /// Path number `index` of a case, as `check` sees it first.
-Path sample_path(const Case& of, std::uint64_t seed, Count index);
-RobustPath sample_path(const RobustCase& of, std::uint64_t seed, Count index);
-
-/// Cases that are each a step simpler, for shrinking.
-std::vector<Case> simpler(const Case& than);
-std::vector<RobustCase> simpler(const RobustCase& than);
+template <Openable C>
+typename C::PathType sample_path(const C& of, std::uint64_t seed, Count index) {
+  return static_cast<const typename C::PathType&>(*open_source(of, {seed})->path(index));
+}
 
 }  // namespace fedq::claims

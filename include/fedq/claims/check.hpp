@@ -2,11 +2,12 @@
 
 #include "fedq/claims/case.hpp"
 #include "fedq/claims/report.hpp"
+#include "fedq/core/progress.hpp"
 
 namespace fedq::claims {
 
 /// What to judge, and on what.
-struct Docket {
+struct CheckRequest {
   std::vector<Claim> claims;
   std::vector<AnyCase> cases;
   std::uint64_t seed = 0;
@@ -19,23 +20,36 @@ struct Docket {
   bool keeps_worst_cases = false;     // as a search does
   std::vector<std::string> required;  // the ids of claims that may not be left open
 
-  template <Recorded P>
-  [[nodiscard]] bool has_claims_on() const {
-    return std::ranges::any_of(claims,
-                               [](const Claim& claim) { return std::holds_alternative<OnRuns<P>>(claim.body); });
+  Standard standard = Standard::as_expected;
+
+  [[nodiscard]] bool has_claims_on(const RunKind& kind) const {
+    return std::ranges::any_of(claims, [&](const Claim& claim) { return claim.is_on(kind); });
   }
 };
 
-/// Hears how many of all the pieces of work are done. It may be called from any thread.
-using Progress = std::function<void(Count done, Count all)>;
+/// What a user wants the claims judged on: the first of these that is given, or else the built-in cases.
+struct Subject {
+  std::optional<RecordedCase> recorded;
+  std::optional<Mdp> mdp;
+  std::optional<std::string> case_name;
+  std::optional<RunKind> only_kind;  // of the built-in cases
+  Overrides overrides;
+  bool strict = false;
+};
 
-/// Judges every claim, on all cores. The report depends on the docket alone.
-Report check(const Docket& docket, const Progress& progress = {});
+/// Sets the cases, and which verdicts are acceptable on them: the expected ones only if the user changed nothing.
+void choose_cases(CheckRequest& request, const Subject& subject);
+
+/// A rough forecast of the seconds on one core. It decides only whether to ask before a long check.
+double forecast_seconds(const CheckRequest& request);
+
+/// Judges every claim, on all cores. The report depends on the request alone.
+Report check(const CheckRequest& request, const Progress& progress = {});
 
 /// Does the pieces of work whose number is `shard` modulo `shards`, and returns their results as JSON.
-std::string check_shard(const Docket& docket, int shard, int shards, const Progress& progress = {});
+std::string check_shard(const CheckRequest& request, int shard, int shards, const Progress& progress = {});
 
 /// The report of `check`, from the results of all its shards.
-Report merge_shards(const Docket& docket, const std::vector<std::string>& shards);
+Report merge_shards(const CheckRequest& request, const std::vector<std::string>& shards);
 
 }  // namespace fedq::claims

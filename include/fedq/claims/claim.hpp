@@ -3,6 +3,7 @@
 #include <functional>
 #include <variant>
 
+#include "fedq/claims/judge.hpp"
 #include "fedq/claims/path.hpp"
 #include "fedq/claims/robust_path.hpp"
 
@@ -15,22 +16,19 @@ enum class Kind : std::uint8_t { sure, identity, probable, mean, big_o, observat
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Kind kind);
 
-template <class T>
-concept Recorded = std::same_as<T, Path> || std::same_as<T, RobustPath>;
-
 /// A condition on a case. `name` reads after "needs".
 template <Recorded P>
 struct Hypothesis {
-  std::string_view name;
-  bool (*is_met)(const typename P::Facts&);
+  std::string name;
+  std::function<bool(const typename P::Facts&)> is_met;
   bool is_on_tuning = false;  // and so waived for a user's own tuning, variant or trace
 };
 
 /// A condition on a path.
 template <Recorded P>
 struct Event {
-  std::string_view name;
-  Truth (*occurred)(const P&) = nullptr;
+  std::string name;
+  std::function<Truth(const P&)> occurred;
 };
 
 /// A claim about runs. With `deltas` = n it may fail with probability n delta, and `given` then names an event of which
@@ -47,16 +45,46 @@ struct OnRuns {
 using OnPaths = OnRuns<Path>;
 using OnRobustPaths = OnRuns<RobustPath>;
 
+/// A claim about runs of one kind, with its types put aside.
+struct OnAnyRuns : OnRuns<CommonPath> {
+  template <Recorded P>
+  OnAnyRuns(OnRuns<P> body) : kind(P::kind) {
+    for (Hypothesis<P>& hypothesis : body.hypotheses) add(std::move(hypothesis));
+    given = {std::move(body.given.name), on_base<CommonPath>(std::move(body.given.occurred))};
+    deltas = body.deltas;
+    once_per_case = body.once_per_case;
+    check = on_base<CommonPath>(std::move(body.check));
+  }
+
+  template <Recorded P>
+  void add(Hypothesis<P> hypothesis) {
+    hypotheses.push_back(
+        {std::move(hypothesis.name), on_base<CommonFacts>(std::move(hypothesis.is_met)), hypothesis.is_on_tuning});
+  }
+
+  RunKind kind;
+
+ private:
+  template <class Base, class Result, std::derived_from<Base> Own, class... More>
+  static std::function<Result(const Base&, More...)> on_base(std::function<Result(const Own&, More...)> function) {
+    if (!function) return {};
+    return [function = std::move(function)](const Base& own, More... more) {
+      return function(static_cast<const Own&>(own), more...);
+    };
+  }
+};
+
 /// A claim about a model and its solution.
 template <Recorded P = Path>
-OnRuns<P> on_models(std::vector<Hypothesis<P>> hypotheses, void (*check)(const typename P::Facts&, Judge&)) {
-  return {.hypotheses = std::move(hypotheses), .once_per_case = true, .check = [check](const P& path, Judge& judge) {
-            check(*path.facts, judge);
-          }};
+OnRuns<P> on_models(std::vector<Hypothesis<P>> hypotheses,
+                    std::function<void(const typename P::Facts&, Judge&)> check) {
+  return {.hypotheses = std::move(hypotheses),
+          .once_per_case = true,
+          .check = [check = std::move(check)](const P& path, Judge& judge) { check(*path.facts, judge); }};
 }
 
 struct Range {
-  std::string_view name;
+  std::string name;
   Count least = 0;
   Count most = 0;
 };
@@ -87,7 +115,7 @@ OnPoints for_all(const Range (&ranges)[size], const Check& check,
 }
 
 /// A claim that makes its own runs, once, from the seed of the check.
-inline OnPoints experiment(void (*check)(Judge&, Count seed)) {
+inline OnPoints experiment(const std::function<void(Judge&, Count seed)>& check) {
   OnPoints body = for_all({{"seed", 0, std::numeric_limits<Count>::max()}}, check);
   body.only_at_seed = true;
   return body;
@@ -98,8 +126,13 @@ struct Claim {
   std::string source;
   std::string statement;
   Kind kind = Kind::sure;
-  std::variant<OnPaths, OnRobustPaths, OnPoints> body;
+  std::variant<OnPoints, OnAnyRuns> body;
   Verdict expected = Verdict::holds;
+
+  /// Each is null for a claim of the other form.
+  [[nodiscard]] const OnPoints* on_points() const { return std::get_if<OnPoints>(&body); }
+  [[nodiscard]] const OnAnyRuns* on_runs() const { return std::get_if<OnAnyRuns>(&body); }
+  [[nodiscard]] bool is_on(const RunKind& run) const { return on_runs() != nullptr && on_runs()->kind == run; }
 };
 
 /// Refuses a claim that cannot be judged.
@@ -113,7 +146,6 @@ std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<st
 
 /// Runs a body once, with no hypotheses and no replay.
 Judgement evaluate(const OnPoints& body, const Point& point);
-template <Recorded P>
-Judgement evaluate(const OnRuns<P>& body, const P& path);
+Judgement evaluate(const OnAnyRuns& body, const CommonPath& path);
 
 }  // namespace fedq::claims

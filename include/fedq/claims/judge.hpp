@@ -4,31 +4,22 @@
 #include <string>
 #include <string_view>
 
-#include "fedq/number/real.hpp"
+#include "fedq/mdp/model.hpp"
 
 namespace fedq::claims {
 
-/// Where a comparison arose. What does not apply is left negative.
-struct Place {
-  Count round = -1;
-  int step = -1;
-  int state = -1;
-  int action = -1;
-  int agent = -1;
-  std::string_view part;  // of the statement; a literal
-};
-
-/// "round 3, step 0, state 1", or nothing.
-std::string describe(const Place& place);
-
 /// What a claim's body found on one path or at one point.
 struct Judgement {
+  /// Where a comparison arose, and in which part of the statement.
+  struct Where : Place {
+    std::string part;
+  };
   struct Failure {
-    Place place;
+    Where place;
     std::string text;  // the relation that should have held
   };
   struct Tightest {
-    Place place;
+    Where place;
     double ratio = 0;
     double left = 0;
     double right = 0;
@@ -40,7 +31,7 @@ struct Judgement {
     std::optional<Real> range;
   };
 
-  bool bit = false;         // some comparison held, and beat its trivial bound
+  bool nontrivial = false;  // some comparison held, and beat its trivial bound
   bool unresolved = false;  // enclosures overlapped
   bool screened = false;    // an identity was met only to within the margin
   std::optional<Failure> failure;
@@ -53,6 +44,8 @@ struct Judgement {
   [[nodiscard]] Truth truth() const;
 };
 
+std::string describe(const Judgement::Where& where);
+
 /// A claim's body reports its comparisons here.
 class Judge {
  public:
@@ -61,11 +54,12 @@ class Judge {
 
   /// Names the place of the comparisons that follow.
   Judge& at(const Place& place) {
-    place_ = place;
+    static_cast<Place&>(place_) = place;
+    place_.part.clear();
     return *this;
   }
   Judge& part(std::string_view name) {
-    place_.part = name;
+    place_.part.erase().append(name);  // GCC 12 warns falsely of an overflow in the assignment
     return *this;
   }
 
@@ -106,10 +100,10 @@ class Judge {
  private:
   [[nodiscard]] Truth unless_blurred(Truth truth, const Real& left, const Real& right) const;
   bool settle(Truth truth, const Real& left, std::string_view relation, const Real& right);
-  void bite(const Real& left, const Real& right);
+  void count_nontrivial(const Real& left, const Real& right);
 
   double blur_;
-  Place place_;
+  Judgement::Where place_;
   std::optional<double> bound_on_zero_;
   Judgement outcome_;
 };

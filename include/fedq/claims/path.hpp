@@ -3,57 +3,41 @@
 #include <memory>
 #include <span>
 
-#include "fedq/claims/judge.hpp"
-#include "fedq/claims/precision.hpp"
-#include "fedq/claims/shared.hpp"
+#include "fedq/claims/run.hpp"
 #include "fedq/episodic/parameters.hpp"
-#include "fedq/mdp/solution.hpp"
 
 namespace fedq::claims {
 
-/// How the paths of a case come about. Hypotheses read these.
-struct Circumstances {
-  bool tuning_waived = false;
-  bool paper_rate = true;  // a trace shows it by following the paper's update
-  bool paper_bonus = true;
-  bool paper_trigger = true;
-  bool synchronised = true;
-  bool simulated = true;    // and not read from a trace
-  bool knows_t0 = true;     // a trace need not state it
-  bool every_table = true;  // a trace need not log Q in every round
-};
+/// A learner in rationals rounds each bonus up by less than 2^-64. That must neither break a bound nor save one.
+inline constexpr double bonus_blur = 0x1p-56;
 
-/// What is known before a run: the model, its exact solution and the learner's parameters.
-struct Facts : Circumstances {
-  Facts(EpisodicMdp model, Parameters chosen, Circumstances circumstances, Precision precision);
-  Facts(const Facts& other, Precision precision);
+/// What is known before an episodic run: the model, its exact solution and the learner's parameters.
+struct Facts : CommonFacts {
+  Facts(const EpisodicMdp& mdp, const Parameters& chosen, Precision precision)
+      : Facts(mdp, solve(mdp), chosen, precision) {}
+  Facts(const EpisodicMdp& mdp, Solution solved, Parameters chosen, Precision precision);
 
   EpisodicMdp mdp;
   Parameters parameters;
-  Solution solution;
   OptimalSupport support;
-  Precision precision;
 
-  // The paper's letters. L = H (H + 1).
-  Shape shape;
-  Real H, S, A, M, L;
-  Real c, iota, delta, t1;
+  // What hypotheses read about how the paths come about.
+  Properties learner;
+  bool synchronised = true;
+  bool knows_t0 = true;     // a trace need not state it
+  bool every_table = true;  // a trace need not log Q in every round
+
+  // The paper's letters, with M and delta. L = H (H + 1).
+  Real H, S, A, L;
+  Real c, iota, t1;
   Real paper_iota;  // ln(2 S A H T_1 / delta), whatever the learner uses
 
-  std::vector<Real> q_star;  // exact, by triple
-  std::vector<Real> gap;     // exact, by triple
+  std::vector<Real> gap;  // exact, by triple
   std::optional<Real> min_gap;
   std::vector<Real> v_star;  // by cell, with a last row of zeros
   std::vector<Real> p_star;  // by cell
-  Tables<Real> model;
 
-  [[nodiscard]] Real lift(const Real& x) const { return claims::lift(x, precision); }
   [[nodiscard]] bool is_optimal(int triple) const { return certainly(gap[triple] <= 0); }
-  [[nodiscard]] Place place_of_cell(int cell, Count round = -1) const;
-  [[nodiscard]] Place place_of_triple(int triple, Count round = -1) const;
-
- private:
-  void express();
 };
 
 /// Visits by one agent to one triple in one round, which all led to the same next state.
@@ -90,7 +74,7 @@ struct Round : Place {
   Count total_episodes = 0;  // R_k
 };
 
-/// An entry of Q or V as it stood after a round in which it was set. Before that it is H.
+/// An entry of Q or V as it stood after a round in which it was set. Before that it is H, unless it is set in round 0.
 struct Revision {
   Count round = 0;
   int index = 0;  // a triple or a cell
@@ -98,8 +82,9 @@ struct Revision {
 };
 
 /// One run of an episodic learner, recorded whole. Every list is in order of time.
-struct Path {
+struct Path final : CommonPath {
   using Facts = claims::Facts;
+  static constexpr RunKind kind{"an episodic model", "episodes"};
 
   std::shared_ptr<const Facts> facts;
   std::vector<Policy> policies;  // each distinct one
@@ -111,11 +96,10 @@ struct Path {
   std::vector<Real> variances;  // the server's (16) after each block, on an exact path that keeps them
   Count switches = 0;
   Count unlogged_rounds = 0;  // of a trace, without Q
-  Count scalars = 0;           // on a simulated path
+
   std::optional<Real> regret;  // as the simulation counted it, unless the path is a replay
-  bool is_complete = false;    // it went on to T_0 steps
+
   bool last_round_was_cut = false;
-  Shared memo;
 
   [[nodiscard]] std::span<const Block> blocks_of(const Round& round) const {
     return std::span(blocks).subspan(round.first_block, round.end_block - round.first_block);
@@ -125,12 +109,11 @@ struct Path {
     return std::span(all_visits).subspan(block.first_visit, block.end_visit - block.first_visit);
   }
   [[nodiscard]] int index_of(const Block& block) const { return static_cast<int>(&block - blocks.data()); }
-  [[nodiscard]] Count length() const { return std::ssize(rounds); }
+  [[nodiscard]] RunKind run_kind() const override { return kind; }
+  [[nodiscard]] const CommonFacts* common_facts() const override { return facts.get(); }
+  [[nodiscard]] Count length() const override { return std::ssize(rounds); }
   [[nodiscard]] Count episodes() const { return rounds.back().total_episodes; }
-  /// Episodes per agent.
-  [[nodiscard]] Count reach() const { return episodes() / facts->parameters.agents; }
-  /// Whether a simulation was stopped before its end.
-  [[nodiscard]] bool is_cut() const { return facts->simulated && !is_complete; }
+  [[nodiscard]] Count reach() const override { return episodes() / facts->parameters.agents; }
   /// T-hat.
   [[nodiscard]] Count steps() const { return episodes() * facts->shape.horizon; }
   /// phi = Q^k - Q* at the block's triple.

@@ -32,19 +32,18 @@ struct Finding {
   Count cut_paths = 0;
 };
 
-/// A case or a point that can be judged again, by putting its fields in a docket.
+/// A case or a point that can be judged again, by putting its fields in a request.
 struct Witness {
   std::string what;               // the comparison, where it arose, and how it was confirmed
   std::vector<std::string> path;  // what happened, if that is short
   std::string rate;               // how often its case fails, if one path does not refute the claim
+  std::string model;              // fedq-mdp/1
+  std::string settings;
   std::optional<AnyCase> on;
   std::uint64_t seed = 0;
   std::optional<Count> only_path;
   std::optional<Point> point;
   std::string command;  // for a front end to fill in
-
-  /// fedq-mdp/1, or nothing.
-  [[nodiscard]] std::string model() const;
 };
 
 /// One claim on all cases.
@@ -52,12 +51,12 @@ struct Result {
   Claim claim;
   Verdict verdict = Verdict::vacuous;
   std::string reason;
-  Count cases = 0;  // that bit
+  Count cases = 0;  // that gave it a verdict
   Count paths = 0;  // of those cases
   std::optional<Tightest> tightest;
   std::optional<double> constant;         // the least that a big-O claim needed
   std::optional<Witness> counterexample;  // shrunk
-  std::optional<Witness> worst_case;      // if the docket asks for it
+  std::optional<Witness> worst_case;      // if the request asks for it
   std::vector<Finding> findings;          // of the cases that met the hypotheses
   Extent extent;                          // of the cases that gave the verdict
   bool is_required = false;
@@ -77,14 +76,15 @@ bool is_acceptable(const Result& result, Standard standard);
 struct Report {
   std::uint64_t seed = 0;
   std::vector<Result> results;
+  Standard standard = Standard::as_expected;
 
   /// Whether it has no verdict at all, or has claims about runs and left them all open.
   [[nodiscard]] bool judged_nothing() const;
-  [[nodiscard]] bool is_acceptable(Standard standard = Standard::as_expected) const;
+  [[nodiscard]] bool is_acceptable(std::optional<Standard> other = std::nullopt) const;
 };
 
 /// The table of verdicts, and then each verdict that is not acceptable in full. `explain_all` adds the others.
-std::string to_table(const Report& report, Standard standard = Standard::as_expected, bool explain_all = true);
+std::string to_table(const Report& report, std::optional<Standard> other = std::nullopt, bool explain_all = true);
 
 /// "85 holds, 7 refuted, 0 not acceptable".
 std::string summary(const Report& report, Standard standard);

@@ -2,33 +2,22 @@
 
 #include <memory>
 
-#include "fedq/claims/judge.hpp"
-#include "fedq/claims/precision.hpp"
-#include "fedq/claims/shared.hpp"
-#include "fedq/mdp/solution.hpp"
+#include "fedq/claims/run.hpp"
 #include "fedq/robust/parameters.hpp"
 
 namespace fedq::claims {
 
-/// What is known before a run of Robust Fed-Q.
-struct RobustFacts {
-  RobustFacts(DiscountedMdp model, robust::Parameters chosen, Precision precision);
+/// What is known before a run of Robust Fed-Q. A trace states neither T nor B.
+struct RobustFacts : CommonFacts {
+  RobustFacts(const DiscountedMdp& mdp, Solution solved, robust::Parameters chosen, Precision precision);
 
   DiscountedMdp mdp;
   robust::Parameters parameters;
-  Solution solution;
-  Precision precision;
-  bool simulated = true;       // a trace states neither T nor B
-  bool tuning_waived = false;  // never: the claims take c1 as it is
   Rational c1;
   std::optional<Rational> steered_to;  // the target of the `steer` attack
 
-  Real M, T, K, gamma, alpha, delta;
+  Real T, K, gamma, alpha;
   Real value_bound;  // R-bar / (1 - gamma)
-  std::vector<Real> q_star;
-  Tables<Real> model;
-
-  [[nodiscard]] Place place_of_pair(int pair, Count round = -1) const;
 };
 
 /// One epoch. Tables are by pair.
@@ -42,21 +31,18 @@ struct RobustEpoch : Place {
 };
 
 /// One run of Robust Fed-Q, up to the first aggregate that was not a number.
-struct RobustPath {
+struct RobustPath final : CommonPath {
   using Facts = RobustFacts;
+  static constexpr RunKind kind{"a discounted model", "samples"};
 
   std::shared_ptr<const Facts> facts;
   std::vector<RobustEpoch> epochs;
-  Count scalars = 0;
   bool diverged = false;
-  bool is_complete = false;  // the simulation came to its end, and did not diverge
-  Shared memo;
 
-  [[nodiscard]] Count length() const { return std::ssize(epochs); }
-  /// Samples per agent and pair, where they are known.
-  [[nodiscard]] Count reach() const { return length() * facts->parameters.epoch_length; }
-  /// Whether a simulation was stopped before its end.
-  [[nodiscard]] bool is_cut() const { return facts->simulated && !is_complete && !diverged; }
+  [[nodiscard]] RunKind run_kind() const override { return kind; }
+  [[nodiscard]] const CommonFacts* common_facts() const override { return facts.get(); }
+  [[nodiscard]] Count length() const override { return std::ssize(epochs); }
+  [[nodiscard]] Count reach() const override { return length() * facts->parameters.epoch_length; }
 
   template <std::constructible_from<const RobustPath&> Quantity>
   [[nodiscard]] const Quantity& shared() const {

@@ -7,7 +7,8 @@
 
 namespace fedq {
 
-/// Input that cannot be used. The message names the place and the cause.
+/// Input that cannot be used. The message names the place and the cause. A setting that would help is in
+/// backquotes, as in `horizon`, so that each front end can give it its own name.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

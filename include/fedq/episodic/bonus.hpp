@@ -25,7 +25,7 @@ template <Scalar Number>
 Bonus<Number> make_bonus(const Parameters& parameters);
 
 inline bool needs_variance(const Parameters& parameters) {
-  return is_bernstein(parameters.algorithm) || parameters.variant.has_bonus();
+  return parameters.algorithm->properties.is_bernstein() || parameters.variant.has_bonus();
 }
 
 }  // namespace fedq

@@ -1,44 +1,49 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "fedq/core/error.hpp"
-#include "fedq/episodic/server.hpp"
+#include "fedq/sampling/counts.hpp"
 
 namespace fedq {
 
-/// For each agent and cell, pi, N and V go down; r, n, v and for Bernstein mu go up.
-inline Count scalars_per_round(const Parameters& parameters) {
-  return Count{parameters.agents} * parameters.shape.cells() * (needs_variance(parameters) ? 7 : 6);
-}
+/// What the agents are told before a round.
+struct Broadcast {
+  const Policy& policy;              // it lasts until the next broadcast
+  std::span<const Count> limits;     // by cell, or by agent and cell; they last until `learn`
+  std::optional<int> changed_steps;  // how many leading steps hold all changes of policy, if the learner knows
+};
 
-/// The agents and the server together: counts go in, tables come out. To replay a round in any number type, call
-/// `server.follow(policy)` and then `learn(counts)`.
+/// An episodic learner, agents and server together. Within a round the policy is fixed, so this is all that a sampler,
+/// a claim or the oracle needs of one.
 template <Scalar Number>
 class Learner {
  public:
-  Learner(const EpisodicMdp& mdp, const Parameters& parameters)
-      : server(parameters),
-        rewards_(std::make_shared<const Tables<Number>>(
-            convert<Number>({mdp.shape, {}, mdp.rewards, {}}, from_rational<Number>))),
-        agent_(*rewards_, needs_variance(parameters)) {
-    validate_sizes(mdp);
-    if (mdp.shape != parameters.shape) refuse("the parameters are for a model of another shape");
-  }
+  virtual ~Learner() = default;
 
-  /// One report to the server, which the caller must then close.
-  void report(std::span<const Move> moves) { server.absorb(agent_.report(moves, server.policy(), server.values())); }
+  virtual Broadcast broadcast() = 0;
+  /// Takes each agent's moves under the last broadcast.
+  virtual void learn(const Counts& counts) = 0;
 
-  void learn(const Counts& counts) {
-    for (const Moves& moves : counts) report(moves);
-    server.close_round();
-  }
+  [[nodiscard]] virtual const Number& q(int triple) const = 0;
+  [[nodiscard]] virtual const Number& v(int cell) const = 0;
+  /// Either way, in the last round.
+  [[nodiscard]] virtual Count numbers_sent() const = 0;
 
-  Server<Number> server;
+  // Insides that some claims and hints read.
+  [[nodiscard]] virtual std::optional<Number> bonus(int /*triple*/) const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<Number> variance(int /*triple*/) const { return std::nullopt; }
 
- private:
-  std::shared_ptr<const Tables<Number>> rewards_;
-  Agent<Number> agent_;
+  // For replays, in which enclosures could not pick an action: a policy from elsewhere in place of `broadcast`, and
+  // tables from elsewhere. V follows an adopted row of Q.
+  virtual Broadcast follow(const Policy& /*policy*/) { refuse("this learner cannot be replayed"); }
+  virtual void adopt_q(int /*cell*/, std::span<const Number> /*row*/) { refuse("this learner cannot be verified"); }
+  virtual void adopt_v(int /*cell*/, const Number& /*value*/) { refuse("this learner cannot be verified"); }
+
+  // For enumeration, which follows the runs of two learners that are the same only once.
+  [[nodiscard]] virtual std::unique_ptr<Learner> clone() const { refuse("this learner cannot be enumerated"); }
+  [[nodiscard]] virtual bool is_same_as(const Learner& /*other*/) const { return false; }
 };
 
 }  // namespace fedq

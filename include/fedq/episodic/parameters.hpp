@@ -1,24 +1,8 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string_view>
-
-#include "fedq/mdp/model.hpp"
+#include "fedq/episodic/algorithm.hpp"
 
 namespace fedq {
-
-enum class Algorithm : std::uint8_t { fedq_hoeffding, fedq_bernstein, ucb_hoeffding, ucb_bernstein };
-
-inline constexpr std::array<std::string_view, 4> algorithm_names{"fedq-hoeffding", "fedq-bernstein", "ucb-hoeffding",
-                                                                 "ucb-bernstein"};
-
-constexpr std::string_view name_of(Algorithm algorithm) {
-  return algorithm_names.at(static_cast<std::size_t>(algorithm));
-}
-constexpr bool is_bernstein(Algorithm algorithm) { return name_of(algorithm).ends_with("bernstein"); }
-constexpr bool is_federated(Algorithm algorithm) { return name_of(algorithm).starts_with("fedq"); }
-std::optional<Algorithm> find_algorithm(std::string_view name);
 
 /// What a bonus or a trigger of your own may depend on.
 struct Situation {
@@ -45,7 +29,7 @@ struct Variant {
 
 /// What a user chooses. By default c and iota are those under which optimism is proved.
 struct Settings {
-  Algorithm algorithm = Algorithm::fedq_hoeffding;
+  Algorithm algorithm;
   int agents = 1;
   Count episodes = 1000;  // per agent; the last round is completed
   Rational delta = fraction(1, 100);
@@ -57,7 +41,7 @@ struct Settings {
 /// Settings made definite for one model.
 struct Parameters {
   Shape shape;
-  Algorithm algorithm = Algorithm::fedq_hoeffding;
+  Algorithm algorithm;
   int agents = 1;
   Count t0 = 0;
   Rational delta;
@@ -65,6 +49,8 @@ struct Parameters {
   Rational iota;
   Variant variant;
 
+  /// The algorithm's, less what the variant replaces.
+  [[nodiscard]] Properties properties() const;
   /// L = H (H + 1).
   [[nodiscard]] Count span() const { return Count{shape.horizon} * (shape.horizon + 1); }
   /// i_0 = 2 M H (H + 1), the visits at which Case 2 begins.
@@ -80,5 +66,18 @@ void validate(const Parameters& parameters);
 
 /// Refuses settings that are invalid or past a limit.
 Parameters resolve(const Shape& shape, const Settings& settings);
+
+template <Scalar Number>
+bool runs_in(const Parameters& parameters) {
+  return static_cast<bool>(std::get<Factory<Number>>(parameters.algorithm->factories));
+}
+
+/// Refuses an algorithm that does not run in these numbers.
+template <Scalar Number>
+LearnerMaker<Number> learner_maker(const EpisodicMdp& mdp, const Parameters& parameters) {
+  if (!runs_in<Number>(parameters))
+    refuse("{} does not run in the numbers that this needs", parameters.algorithm->name);
+  return std::get<Factory<Number>>(parameters.algorithm->factories)(mdp, parameters);
+}
 
 }  // namespace fedq

@@ -46,17 +46,11 @@ class Server {
   void follow(const Policy& policy);
 
   /// Adopt a value that was computed elsewhere. Counts, variances and bonuses stay as they are.
-  void overwrite_q(int triple, const Number& q);
+  void overwrite_q(int cell, std::span<const Number> row);
   void overwrite_v(int cell, const Number& v) { values_[cell] = v; }
-
-  /// The value of (13) for the present Q.
-  [[nodiscard]] Number capped_value(int cell) const;
 
   [[nodiscard]] const Parameters& parameters() const { return fixed_->parameters; }
   [[nodiscard]] const std::vector<Entry<Number>>& entries() const { return entries_; }
-
-  /// The reports of the last round, added up over the agents.
-  [[nodiscard]] std::span<const CellReport<Number>> pooled() const { return std::span(pool_).first(pooled_cells_); }
 
  private:
   struct Fixed {
@@ -66,6 +60,9 @@ class Server {
 
   Entry<Number>& played(int cell) { return entries_[shape_.triple(cell, policy_[cell])]; }
   void average_in(Entry<Number>& entry, Count earlier_visits, const CellReport<Number>& report) const;
+  [[nodiscard]] Number capped_value(int cell) const;
+  /// The reports of the last round, added up over the agents.
+  [[nodiscard]] std::span<const CellReport<Number>> pooled() const { return std::span(pool_).first(pooled_cells_); }
   void set_action(int cell, int action);
 
   std::shared_ptr<const Fixed> fixed_;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "fedq/episodic/learner.hpp"
+#include "fedq/episodic/parameters.hpp"
 #include "fedq/mdp/solution.hpp"
 #include "fedq/sampling/sampler.hpp"
 
@@ -34,11 +34,12 @@ class Simulation {
   [[nodiscard]] Run start(Random random) const;
   [[nodiscard]] Totals<Number> play(Random random, Count most_rounds = limits::steps) const;
 
-  [[nodiscard]] const Parameters& parameters() const { return untrained_.server.parameters(); }
+  [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
 
  private:
-  Learner<Number> untrained_;
+  Parameters parameters_;
+  LearnerMaker<Number> make_learner_;
   Tables<Number> loss_;
   Kernel kernel_;
   Sampling sampling_;
@@ -54,19 +55,27 @@ class Simulation<Number>::Run {
   /// Line 3: whether T_0 steps have been played.
   [[nodiscard]] bool is_over() const { return totals_.episodes >= episodes_wanted_; }
 
-  /// Afterwards server() has the new tables and still the policy that was played. The counts last until the next call.
-  const Counts& play_round();
+  /// Calls `watch`, if there is one, before the learner learns. The counts last until the next call.
+  const Counts& play_round(const std::function<void(const Broadcast&, const Counts&)>& watch = {});
 
-  [[nodiscard]] const Server<Number>& server() const { return learner_.server; }
+  [[nodiscard]] const Learner<Number>& learner() const { return *learner_; }
+  /// Of the last round.
+  [[nodiscard]] const Policy& policy() const { return *policy_; }
   [[nodiscard]] const Totals<Number>& totals() const { return totals_; }
 
  private:
+  int changed_steps(const Broadcast& broadcast);
+  void add_regret(const Counts& counts);
+
   const Tables<Number>* loss_model_;
   std::unique_ptr<Sampler> sampler_;
-  Learner<Number> learner_;
-  std::vector<Number> loss_;  // V* - V^pi
+  std::unique_ptr<Learner<Number>> learner_;
+  const Policy* policy_ = nullptr;
+  Policy earlier_policy_;      // kept only for a learner that does not say what it changed
+  std::vector<Number> loss_;   // V* - V^pi
+  std::vector<Count> starts_;  // by state; all 0 between rounds
+  std::vector<int> started_;
   Count episodes_wanted_;
-  Count scalars_per_round_;
   Totals<Number> totals_;
 };
 

@@ -5,19 +5,12 @@
 
 namespace fedq {
 
-trace::EpisodicHeader trace_header(const EpisodicMdp& mdp, const Parameters& parameters);
+/// The parameters that a trace states, for an algorithm that stands in for its own. Refuses invalid ones.
+Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm);
 
-/// The parameters that a trace states. An algorithm of another name is taken for FedQ-Hoeffding. Refuses
-/// invalid ones.
-Parameters parameters_of(const trace::EpisodicHeader& header);
-
-/// The trace line of the round that the server has just closed.
+/// Writes path number `path` as a trace. It is played twice, so that the first line can say how many rounds follow.
 template <Ordered Number>
-std::string trace_line(trace::RoundWriter& writer, const Server<Number>& server, const Counts& counts) {
-  std::vector<Number> q;
-  q.reserve(server.entries().size());
-  for (const Entry<Number>& entry : server.entries()) q.push_back(entry.q);
-  return writer.to_line<Number>(server.policy(), counts, q, server.values());
-}
+Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,
+                           const trace::Sink& write, Count most_rounds = limits::steps);
 
 }  // namespace fedq

@@ -12,7 +12,8 @@ inline Count paper_threshold(const Parameters& parameters, Count visits) {
 
 /// The visits to a cell at which an agent ends the round, given N^k of the action played there.
 inline Count threshold(const Parameters& parameters, int cell, Count visits) {
-  if (!parameters.variant.trigger) return is_federated(parameters.algorithm) ? paper_threshold(parameters, visits) : 1;
+  if (!parameters.variant.trigger)
+    return parameters.algorithm->properties.one_agent ? 1 : paper_threshold(parameters, visits);
   const Count limit =
       parameters.variant.trigger({parameters.shape, parameters.agents, cell / parameters.shape.states, visits});
   const Count most = std::min(limits::episodes, limits::steps / parameters.agents / parameters.shape.cells());

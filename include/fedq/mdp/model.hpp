@@ -8,6 +8,21 @@
 
 namespace fedq {
 
+/// Where something arose. What does not apply is left negative.
+struct Place {
+  Count round = -1;
+  int step = -1;
+  int state = -1;
+  int action = -1;
+  int agent = -1;
+
+  /// Those that apply, by name.
+  [[nodiscard]] std::vector<std::pair<std::string_view, Count>> indices() const;
+};
+
+/// "round 3, step 0, state 1", or nothing.
+std::string describe(const Place& place);
+
 /// H, S and A, and the flat indices that all tables use: a cell is a (step, state), a triple a (step, state, action).
 struct Shape {
   int horizon = 1;
@@ -19,6 +34,14 @@ struct Shape {
   [[nodiscard]] int triples() const { return cells() * actions; }
   [[nodiscard]] int cell(int step, int state) const { return step * states + state; }
   [[nodiscard]] int triple(int cell, int action) const { return cell * actions + action; }
+  [[nodiscard]] Place place_of_cell(int cell, Count round = -1) const { return {round, cell / states, cell % states}; }
+  [[nodiscard]] Place place_of_triple(int triple, Count round = -1) const {
+    return {round, triple / pairs(), triple / actions % states, triple % actions};
+  }
+  /// In a discounted model, which has no steps.
+  [[nodiscard]] Place place_of_pair(int pair, Count round = -1) const {
+    return {round, -1, pair / actions, pair % actions};
+  }
   bool operator==(const Shape&) const = default;
 };
 
@@ -27,10 +50,6 @@ Shape checked_shape(Count horizon, Count states, Count actions);
 
 /// Refuses a number of agents that is past the limits, when each keeps `entries` counts.
 int checked_agents(int agents, int entries);
-
-/// "step 1, state 0" and "step 1, state 0, action 2".
-std::string describe_cell(const Shape& shape, int cell);
-std::string describe_triple(const Shape& shape, int triple);
 
 /// The action to play in each cell.
 using Policy = std::vector<int>;

@@ -2,13 +2,10 @@
 
 #include <boost/multiprecision/mpfi.hpp>
 
-#include "fedq/number/rational.hpp"
+#include "fedq/number/real.hpp"
 
+// An Interval's own comparison operators take overlap for equality, so compare through Real.
 namespace fedq {
-
-/// A 50-digit enclosure. Its own comparison operators take overlap for equality, so compare through Real.
-using Interval =
-    boost::multiprecision::number<boost::multiprecision::mpfi_float_backend<50>, boost::multiprecision::et_off>;
 
 Interval enclose(const Rational& x);
 Interval enclose(const Rational& low, const Rational& high);

@@ -6,10 +6,18 @@
 #include <string>
 
 #include "fedq/number/bracket.hpp"
-#include "fedq/number/interval.hpp"
 #include "fedq/number/rational.hpp"
 
+namespace boost::multiprecision::backends {
+template <unsigned digits>
+struct mpfi_float_backend;
+}
+
 namespace fedq {
+
+/// A 50-digit enclosure. Include interval.hpp to work with one.
+using Interval = boost::multiprecision::number<boost::multiprecision::backends::mpfi_float_backend<50>,
+                                               boost::multiprecision::et_off>;
 
 /// The answer to a comparison of enclosures. It does not convert to bool: `unknown` must be dealt with.
 enum class Truth : std::uint8_t { no, unknown, yes };
@@ -26,7 +34,8 @@ class Real {
   Real(Whole whole) : Real(from_whole(static_cast<Count>(whole))) {}
   Real(const Integer& x);
   Real(const Rational& x);
-  explicit Real(const Interval& x);
+  template <std::same_as<Interval> Enclosure>  // a template needs no complete type until it is used
+  explicit Real(const Enclosure& x);
   explicit Real(Bracket x);
   Real(double) = delete;  // 0.1 is not 1/10: write Real(1) / 10
 
@@ -35,7 +44,8 @@ class Real {
 
   [[nodiscard]] bool is_exact() const;
   [[nodiscard]] Bracket bracket() const { return bracket_; }
-  [[nodiscard]] Interval interval() const;
+  template <std::same_as<Interval> Enclosure = Interval>
+  [[nodiscard]] Enclosure interval() const;
   /// The value if it is exact, otherwise the upper end of its enclosure.
   [[nodiscard]] Rational upper() const;
 

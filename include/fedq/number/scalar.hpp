@@ -35,7 +35,7 @@ Number from_real(const Real& x) {
   } else if constexpr (std::same_as<Number, Rational>) {
     return x.upper();
   } else if constexpr (std::same_as<Number, Interval>) {
-    return x.interval();
+    return x.interval<Number>();
   } else if constexpr (std::same_as<Number, Bracket>) {
     return x.bracket();
   } else {

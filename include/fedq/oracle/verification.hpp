@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "fedq/number/rational.hpp"
+#include "fedq/mdp/model.hpp"
 
 namespace fedq::oracle {
 
@@ -17,14 +17,9 @@ std::string_view name_of(Rule rule);
 std::string_view name_of(Status status);
 std::string_view name_of(Verdict verdict);
 
-/// The first place where a rule was broken. An index that does not apply is negative.
-struct Divergence {
+/// The first place where a rule was broken.
+struct Divergence : Place {
   Rule rule = Rule::update;
-  Count round = 0;
-  int agent = -1;
-  int step = -1;
-  int state = -1;
-  int action = -1;
   std::string quantity;  // what `expected` and `found` are
   double expected = 0;
   double found = 0;

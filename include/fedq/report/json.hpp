@@ -1,19 +1,36 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include "fedq/claims/report.hpp"
 #include "fedq/oracle/verification.hpp"
 
 namespace fedq::reports {
 
-using Json = nlohmann::ordered_json;
+/// Settings by name, as a user gave them.
+using Given = std::vector<std::pair<std::string, std::string>>;
 
-/// One line. Bytes that are not UTF-8, as a file's name may have, are replaced.
-std::string to_line(const Json& json);
+/// The least c that the runs needed for optimism, beside the proved one.
+struct LeastC {
+  std::string model;
+  int horizon = 0;
+  double delta = 0;
+  double least_c = 0;
+  double proved_c = 0;
+};
 
-Json to_json(const claims::Claim& claim);
-Json to_json(const claims::Result& result, claims::Standard standard);
-Json to_json(const oracle::Verification& verification);
+/// What is shown above the verdicts.
+struct Heading {
+  std::string effort = "quick";
+  Given tuning;
+  std::vector<std::string> notes;
+  std::vector<LeastC> least_c;
+
+  [[nodiscard]] std::vector<std::string> lines(const claims::Report& report) const;
+};
+
+// One line each. Bytes that are not UTF-8, as a file's name may have, are replaced.
+std::string to_json(const std::vector<claims::Claim>& claims);
+std::string to_json(const claims::Report& report, const Heading& heading = {});
+std::string to_json(const oracle::Verification& verification, const Rational& tolerance = oracle::default_tolerance(),
+                    const std::vector<std::string>& notes = {});
 
 }  // namespace fedq::reports

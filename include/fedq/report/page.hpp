@@ -12,6 +12,6 @@ struct Drawing {
 
 /// One HTML file that needs no other: the verdicts, the drawings, and then each claim in full.
 std::string to_page(std::string_view title, const std::vector<std::string>& notes, const claims::Report& report,
-                    claims::Standard standard, const std::vector<Drawing>& drawings = {});
+                    const std::vector<Drawing>& drawings = {});
 
 }  // namespace fedq::reports

@@ -29,6 +29,8 @@ struct View {
 template <Ordered Number>
 using Forge = std::function<void(const View<Number>& view, std::span<Message<Number>> messages)>;
 
+inline constexpr Count default_attack_size = 1'000'000'000;
+
 /// Fills in the B Byzantine messages for a pair. Give it one generic lambda, which serves both number types.
 class Attack {
  public:
@@ -45,13 +47,14 @@ class Attack {
     if (const auto& forge = std::get<Forge<Number>>(forges_)) forge(view, messages);
   }
 
+  Rational size = default_attack_size;  // that a built-in one was made with
+
  private:
   std::string name_ = "none";
   std::tuple<Forge<double>, Forge<Rational>> forges_;
 };
 
 inline constexpr std::array<std::string_view, 7> attack_names{"none", "huge", "flip", "nan", "edge", "worst", "steer"};
-inline constexpr Count default_attack_size = 1'000'000'000;
 
 /// A built-in attack; docs/algorithms.md describes each. `huge` sends `size`, and `steer` moves the plain mean to it.
 Attack make_attack(std::string_view name, const Rational& size = default_attack_size);

@@ -26,6 +26,9 @@ struct Settings {
   Rational delta = fraction(1, 100);
   std::vector<Rational> q0;  // by pair; empty for zeros
   Allowed allowed;
+
+  /// Whether they are tied to one model and size, so that a case is neither shrunk nor climbed from.
+  [[nodiscard]] bool is_hand_made() const { return !q0.empty() || allowed.alpha_above_one || allowed.too_few_buckets; }
 };
 
 /// Settings made definite for one model.

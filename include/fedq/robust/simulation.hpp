@@ -2,7 +2,7 @@
 
 #include "fedq/mdp/solution.hpp"
 #include "fedq/robust/parameters.hpp"
-#include "fedq/sampling/kernel.hpp"
+#include "fedq/trace/writer.hpp"
 
 namespace fedq::robust {
 
@@ -27,7 +27,8 @@ class Simulation {
 
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   [[nodiscard]] const Solution& solution() const { return solution_; }
-  [[nodiscard]] trace::RobustHeader trace_header() const;
+  /// Refuses a path on which an aggregate is not a number.
+  void write_trace(Random random, const trace::Sink& write) const;
   /// X5, if its hypotheses are met.
   [[nodiscard]] std::optional<Real> bound() const;
 

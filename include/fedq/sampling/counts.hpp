@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <span>
 #include <vector>
 
 #include "fedq/mdp/model.hpp"
@@ -21,6 +22,19 @@ using Moves = std::vector<Move>;
 
 /// Every agent's round: all that a learner or a claim needs.
 using Counts = std::vector<Moves>;
+
+/// The visits to each cell at which an agent ends the round: one row for all agents, or one for each.
+struct VisitLimits {
+  std::span<const Count> table;
+  int cells = 0;
+
+  [[nodiscard]] std::span<const Count> of(int agent) const {
+    return table.subspan(std::ssize(table) == cells ? 0 : static_cast<std::size_t>(agent) * cells, cells);
+  }
+};
+
+/// Refuses a table of any other size.
+VisitLimits checked_limits(std::span<const Count> table, int cells, int agents);
 
 /// Lists each move once, in order of first appearance.
 void merge_repeats(Moves& moves);

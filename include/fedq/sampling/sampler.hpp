@@ -17,7 +17,7 @@ class Sampler {
   Sampler& operator=(const Sampler&) = delete;
   virtual ~Sampler() = default;
 
-  /// The result lasts until the next call. Every limit is at least 1.
+  /// The result lasts until the next call. The limits are by cell, or by agent and cell, and at least 1.
   virtual const Counts& play(const Policy& policy, std::span<const Count> limits) = 0;
 };
 

@@ -118,9 +118,9 @@ inline rc::Gen<claims::RobustCase> robust_cases(std::optional<claims::Method> on
                                          .attack = robust::make_attack(attack),
                                          .buckets = buckets,
                                          .delta = fraction(1, 1'000'000'000)},
-                            .method = method};
+                            .method = method,
+                            .paths = 1};
     if (attack == "steer") apply({.aggregator = robust::Aggregator::mean}, made);
-    made.paths = 1;
     return made;
   });
 }
@@ -145,7 +145,7 @@ inline void showValue(const DiscountedMdp& mdp, std::ostream& out) { out << to_j
 
 namespace claims {
 inline void showValue(const Case& of, std::ostream& out) {
-  out << name_of(of.settings.algorithm) << ", M = " << of.settings.agents << ", " << of.settings.episodes
+  out << of.settings.algorithm->name << ", M = " << of.settings.agents << ", " << of.settings.episodes
       << " episodes, on " << to_json(of.mdp);
 }
 inline void showValue(const RobustCase& of, std::ostream& out) {

@@ -2,7 +2,6 @@
 
 #include <istream>
 #include <memory>
-#include <variant>
 
 #include "fedq/trace/record.hpp"
 
@@ -19,7 +18,7 @@ class Reader {
   Reader& operator=(const Reader&) = delete;
   ~Reader();
 
-  [[nodiscard]] const std::variant<EpisodicHeader, RobustHeader>& header() const;
+  [[nodiscard]] const Header& header() const;
   [[nodiscard]] const std::string& name() const;
   /// What was adjusted in the model.
   [[nodiscard]] const std::vector<std::string>& notes() const;
@@ -30,9 +29,6 @@ class Reader {
   /// False at the end of the trace. Use the overload that fits the header.
   bool next(Round& round);
   bool next(Epoch<Real>& epoch);
-
-  /// The buckets of the last epoch that was read.
-  [[nodiscard]] const Buckets& buckets() const;
 
  private:
   class Lines;

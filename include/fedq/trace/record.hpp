@@ -8,16 +8,29 @@
 
 namespace fedq::trace {
 
-/// The first line of an episodic trace.
-struct EpisodicHeader {
+/// Lists of agents.
+using Buckets = std::vector<std::vector<int>>;
+
+/// The first line of a trace. Its model says which kind of run follows.
+struct Header {
   std::string algorithm;
   int agents = 1;
+
+  // For an episodic learner.
   Rational c;
   Rational iota;
   std::optional<Rational> delta;
   std::optional<Count> t0;
-  EpisodicMdp mdp;
+
+  // For Robust Fed-Q.
+  Rational alpha;
+  Buckets buckets;
+  std::vector<Rational> q0;  // by pair
+
+  Mdp mdp;
   std::optional<Count> rounds;  // if given, a trace with any other number is refused
+
+  [[nodiscard]] bool is_episodic() const { return std::holds_alternative<EpisodicMdp>(mdp); }
 };
 
 /// A round. With its tables left out it is all integers, and can be replayed in any number type.
@@ -32,9 +45,6 @@ struct Round {
 
 inline constexpr std::string_view robust_algorithm = "robust-fed-q";
 
-/// Lists of agents.
-using Buckets = std::vector<std::vector<int>>;
-
 enum class Finiteness : std::uint8_t { finite, nan, inf, minus_inf };
 
 /// What an agent of Robust Fed-Q sends for one pair. A Byzantine one need not send a number.
@@ -46,23 +56,13 @@ struct Message {
   [[nodiscard]] bool is_finite() const { return kind == Finiteness::finite; }
 };
 
-/// The first line of a trace of Robust Fed-Q.
-struct RobustHeader {
-  std::string algorithm{robust_algorithm};
-  int agents = 1;
-  Rational alpha;
-  Buckets buckets;
-  std::vector<Rational> q0;  // by pair
-  DiscountedMdp mdp;
-  std::optional<Count> rounds;
-};
-
 /// An epoch of Robust Fed-Q. In `counts` a move goes from a pair to a state.
 template <Scalar Number>
 struct Epoch {
   std::vector<std::vector<Message<Number>>> messages;  // [pair][agent]
   std::vector<Number> q;                               // after the epoch, by pair
   std::vector<std::optional<Moves>> counts;            // by agent; none for an agent that is not to be judged
+  Buckets buckets;                                     // from this epoch on; empty if they stay
 };
 
 }  // namespace fedq::trace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "fedq/sampling/kernel.hpp"
@@ -8,8 +9,10 @@
 /// The lines of fedq-trace/1, each with its newline. Rationals are written as strings, doubles so that they read back.
 namespace fedq::trace {
 
-std::string to_line(const EpisodicHeader& header);
-std::string to_line(const RobustHeader& header);
+/// Takes text as it is made.
+using Sink = std::function<void(std::string_view)>;
+
+std::string to_line(const Header& header);
 
 template <Ordered Number>
 std::string to_line(const Shape& shape, const Epoch<Number>& epoch);

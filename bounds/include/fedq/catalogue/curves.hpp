@@ -3,7 +3,6 @@
 #include <array>
 #include <vector>
 
-#include "fedq/catalogue/triggers.hpp"
 #include "fedq/episodic/simulation.hpp"
 #include "fedq/robust/parameters.hpp"
 
@@ -52,28 +51,5 @@ struct Line {
 
 /// Least squares of y on ln x.
 Line fit_to_logarithm(const Values& x, const Values& y);
-
-/// Finds what ended each round of a run.
-class RoundEnds {
- public:
-  RoundEnds(const EpisodicMdp& mdp, const Parameters& parameters);
-
-  struct End {
-    int agent = 0;
-    int triple = 0;
-    Count visits = 0;  // N^k
-    int type = 0;      // 0 if it has none
-  };
-
-  /// The trigger of the least type, in the round that `server` has just closed.
-  template <Ordered Number>
-  End find(const Server<Number>& server, const Counts& counts) const;
-
-  [[nodiscard]] const claims::Facts& facts() const { return facts_; }
-
- private:
-  claims::Facts facts_;
-  claims::Constants constants_;
-};
 
 }  // namespace fedq::experiments

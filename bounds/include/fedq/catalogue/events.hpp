@@ -34,13 +34,21 @@ Truth all_occur(const Path& path) {
   return std::min({path.shared<Occurrence<bodies>>().truth...});
 }
 
-inline constexpr Event<Path> g1{"the noise bound G1", all_occur<noise_is_small>};
-inline constexpr Event<Path> optimism{"optimism", all_occur<is_optimistic>};
-inline constexpr Event<Path> e4{"the event E4", all_occur<agent_visits_concentrate>};
-inline constexpr Event<Path> g1_to_e2{"the events G1 and E2", all_occur<noise_is_small, deviations_are_seen>};
-inline constexpr Event<Path> g1_to_e3{"the events G1, E2 and E3",
-                                      all_occur<noise_is_small, deviations_are_seen, total_visits_concentrate>};
-inline constexpr Event<Path> g1_to_e4{
+/// An event as a constant, which is ready before any static object that uses it.
+struct FixedEvent {
+  std::string_view name;
+  Truth (*occurred)(const Path&);
+
+  operator Event<Path>() const { return {std::string(name), occurred}; }
+};
+
+inline constexpr FixedEvent g1{"the noise bound G1", all_occur<noise_is_small>};
+inline constexpr FixedEvent optimism{"optimism", all_occur<is_optimistic>};
+inline constexpr FixedEvent e4{"the event E4", all_occur<agent_visits_concentrate>};
+inline constexpr FixedEvent g1_to_e2{"the events G1 and E2", all_occur<noise_is_small, deviations_are_seen>};
+inline constexpr FixedEvent g1_to_e3{"the events G1, E2 and E3",
+                                     all_occur<noise_is_small, deviations_are_seen, total_visits_concentrate>};
+inline constexpr FixedEvent g1_to_e4{
     "the events G1 and E2 to E4",
     all_occur<noise_is_small, deviations_are_seen, total_visits_concentrate, agent_visits_concentrate>};
 

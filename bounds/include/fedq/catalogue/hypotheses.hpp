@@ -7,18 +7,19 @@ namespace fedq::claims {
 
 bool is_tuned(const Facts& facts);
 
-using Needs = Hypothesis<Path>;
+using Needs = FixedHypothesis<Path>;
+using Hypotheses = std::vector<Hypothesis<Path>>;
 
 inline constexpr Needs hoeffding{"Hoeffding's bonus",
-                                 [](const Facts& f) { return f.paper_bonus && !is_bernstein(f.parameters.algorithm); }};
-inline constexpr Needs bernstein{"Bernstein's bonus",
-                                 [](const Facts& f) { return f.paper_bonus && is_bernstein(f.parameters.algorithm); }};
+                                 [](const Facts& f) { return f.learner.bonus == Properties::Bonus::hoeffding; }};
+inline constexpr Needs bernstein{"Bernstein's bonus", [](const Facts& f) { return f.learner.is_bernstein(); }};
 inline constexpr Needs not_bernstein{"Hoeffding's bonus or a variant",
                                      [](const Facts& f) { return !bernstein.is_met(f); }};
-inline constexpr Needs paper_bonus{"one of the paper's bonuses", [](const Facts& f) { return f.paper_bonus; }};
-inline constexpr Needs paper_trigger{"the trigger (4)", [](const Facts& f) { return f.paper_trigger; }};
+inline constexpr Needs paper_bonus{"one of the paper's bonuses",
+                                   [](const Facts& f) { return f.learner.bonus != Properties::Bonus::other; }};
+inline constexpr Needs paper_trigger{"the trigger (4)", [](const Facts& f) { return f.learner.paper_trigger; }};
 inline constexpr Needs paper_rate{"the paper's learning rate, which a trace shows by following the paper's update",
-                                  [](const Facts& f) { return f.paper_rate; }};
+                                  [](const Facts& f) { return f.learner.paper_rate; }};
 inline constexpr Needs simulated{"a simulated run (`fedq verify` judges the updates of a trace)",
                                  [](const Facts& f) { return f.simulated; }};
 inline constexpr Needs exact{"a run in rationals", [](const Facts& f) { return f.precision == Precision::exact; }};
@@ -33,15 +34,15 @@ inline constexpr Needs one_agent{"M = 1", [](const Facts& f) { return f.paramete
 inline constexpr Needs several_agents{"M > 1", [](const Facts& f) { return f.parameters.agents > 1; }};
 inline constexpr Needs tuned{"the proved tuning of c and iota", is_tuned, true};
 
-inline Claim sure_claim(std::string id, std::string source, std::string statement, std::vector<Needs> hypotheses,
-                        void (*check)(const Path&, Judge&)) {
+inline Claim sure_claim(std::string id, std::string source, std::string statement, Hypotheses hypotheses,
+                        std::function<void(const Path&, Judge&)> check) {
   return {std::move(id), std::move(source), std::move(statement), Kind::sure,
-          OnPaths{.hypotheses = std::move(hypotheses), .check = check}};
+          OnPaths{.hypotheses = std::move(hypotheses), .check = std::move(check)}};
 }
 
 /// What the explicit regret bound X3, and so every bound in C_min, rests on.
-inline std::vector<Needs> regret_setting(std::initializer_list<Needs> more = {}) {
-  std::vector<Needs> all{paper_bonus, paper_trigger, every_table, paper_rate, synchronised, has_gap, tuned};
+inline Hypotheses regret_setting(std::initializer_list<Hypothesis<Path>> more = {}) {
+  Hypotheses all{paper_bonus, paper_trigger, every_table, paper_rate, synchronised, has_gap, tuned};
   all.insert(all.end(), more);
   return all;
 }

@@ -5,7 +5,7 @@
 /// What the claims about Robust Fed-Q share. We had a summary of that paper, not its text.
 namespace fedq::claims {
 
-using RobustNeeds = Hypothesis<RobustPath>;
+using RobustNeeds = FixedHypothesis<RobustPath>;
 
 inline constexpr RobustNeeds made_here{"a simulated run", [](const RobustFacts& f) { return f.simulated; }};
 inline constexpr RobustNeeds in_rationals{"a run in rationals",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fedq/catalogue/constants.hpp"
+#include "fedq/episodic/round_ends.hpp"
 
 namespace fedq::claims {
 
@@ -15,6 +16,9 @@ inline bool triggers(const Path& path, const Block& block) { return block.most >
 /// The type, 1 to 4, of a trigger at N^k = `visits` (Section 5.2). Past i1 it is 0 without a gap or a G-MDP, since i2
 /// is then not defined. None if the count is inside the enclosure of a boundary.
 std::optional<int> trigger_type(const Facts& facts, const Constants& constants, int triple, Count visits);
+
+/// The same for one model and tuning, as `RoundEnds` takes it. Threads may call it together.
+TriggerType trigger_types(const EpisodicMdp& mdp, const Parameters& parameters);
 
 /// One round can have triggers of several types.
 struct TriggerTypes {

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace fedq {
+
+const char* version();
+
+}  // namespace fedq

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "fedq/core/progress.hpp"
+#include "fedq/episodic/round_ends.hpp"
+#include "fedq/episodic/simulation.hpp"
+#include "fedq/report/json.hpp"
+#include "fedq/trace/writer.hpp"
+
+namespace fedq::reports {
+
+/// Paths `first` to `end` - 1 of a learner, on a model of either kind.
+struct RunRequest {
+  claims::Overrides overrides;
+  std::uint64_t seed = 0;
+  Count first = 0;
+  Count end = 1;
+  std::optional<Sampling> sampling;  // by default the leap sampler, where the schedule allows it
+  Schedule schedule;
+  Count most_rounds = limits::steps;
+  Given shown;  // beside the settings
+  std::vector<std::string> notes;
+  std::function<TriggerType(const EpisodicMdp&, const Parameters&)> trigger_types;  // for the CSV
+  std::function<void(double seconds)> approve;  // is given a rough forecast for one core, and may throw
+};
+
+/// Where the results go. Only `results` must be given.
+struct Logs {
+  trace::Sink results;
+  trace::Sink trace;
+  trace::Sink csv;
+  Progress progress;
+};
+
+/// A row or a line of JSON for each path. A shard has a line of the settings, in the first only, and then the results.
+enum class Wording : std::uint8_t { table, json, first_shard, later_shard };
+
+/// Plays the paths, on all cores unless they are logged, and writes their results in order.
+void simulate(const Mdp& mdp, const RunRequest& request, Wording wording, const Logs& logs);
+
+/// Takes the lines of all the shards in order, and writes what one run would have.
+trace::Sink shard_joiner(Wording wording, trace::Sink write);
+
+}  // namespace fedq::reports

@@ -1,0 +1,122 @@
+#include "case_search.hpp"
+#include "fedq/claims/statistics.hpp"
+#include "path_check.hpp"
+#include "task.hpp"
+
+namespace fedq::claims {
+namespace {
+
+constexpr Count most_pieces = 16;
+constexpr Count longest_shown_path = 16;
+
+class CaseTask final : public Task {
+ public:
+  CaseTask(const CheckRequest& request, const AnyCase& on, const Opening& how, std::optional<int> only = std::nullopt)
+      : request_(request), source_(on.open(how)) {
+    name = on.name();
+    defect = source_->defect;
+    for (int claim = 0; claim < std::ssize(request.claims); ++claim) {
+      if (!request.claims[claim].is_on(on.kind()) || only.value_or(claim) != claim) continue;
+      if (const std::string* hypothesis = first_unmet(body(claim), source_->facts())) {
+        unmet[claim] = *hypothesis;
+      } else {
+        judged.push_back(claim);
+      }
+    }
+  }
+
+  [[nodiscard]] Count pieces() const override {
+    if (judged.empty()) return 0;
+    return request_.only_path || !source_->weights.empty() ? 1 : std::min(most_pieces, source_->paths);
+  }
+
+  [[nodiscard]] std::vector<Tally> run(Count piece) const override {
+    const auto only = request_.only_path;
+    const Count first = only.value_or(source_->paths * piece / pieces());
+    const Count end = only ? first + 1 : source_->paths * (piece + 1) / pieces();
+    std::vector<Tally> tallies(judged.size());
+    for (Count index = first; index < end && defect.empty(); ++index) {
+      std::optional<PathCheck> check;
+      for (std::size_t i = 0; i < tallies.size(); ++i) {
+        if (body(judged[i]).once_per_case && index != only.value_or(0)) continue;
+        if (!check) check.emplace(*source_, index);
+        check->add_to(tallies[i], body(judged[i]), !source_->weights.empty() && !only);
+      }
+    }
+    return tallies;
+  }
+
+  [[nodiscard]] Terms terms(const Claim& claim) const override {
+    Terms terms = terms_of(claim, *source_);
+    terms.single_path |= request_.only_path.has_value();
+    return terms;
+  }
+
+  [[nodiscard]] Witness counterexample(const Claim& claim, const Tally& tally) const override {
+    if (tally.failing_path < 0) return witness_on(*source_, "the mean over the paths of " + name, std::nullopt);
+    const auto [source, failures] =
+        terms(claim).single_path ? Tried{source_, tally} : shrink(request_, claim, {source_, tally});
+    Witness witness = witness_on(*source, failures.failure, failures.failing_path);
+    if (const Terms own = terms_of(claim, *source);
+        !terms(claim).single_path && !is_refuted_by_one_path(failures, own)) {
+      witness.on = source->subject().open({request_.seed, request_.effort, failures.paths})->subject();
+      witness.only_path.reset();
+      witness.rate = conclude(failures, own).reason;
+    }
+    if (source->is_one_run) return witness;
+    PathCheck check(*source, failures.failing_path);
+    if (source->can_sharpen) {
+      PathOutcome outcome = check.judge(*claim.on_runs(), true, Precision::exact);
+      if (!outcome.judgement.failure) outcome = check.judge(*claim.on_runs());  // rounding the bonus up removed it
+      witness.what = fmt::format("{}, confirmed {}", describe(outcome.judgement.failure.value()),
+                                 outcome.precision == Precision::exact ? "exactly" : "by intervals");
+    }
+    if (failures.failing_round > 0 && failures.failing_round <= longest_shown_path)
+      witness.path = source->narrate(check.path(), failures.failing_round);
+    if (std::ssize(witness.path) > longest_shown_path) witness.path.clear();
+    return witness;
+  }
+
+  [[nodiscard]] Witness witness(const std::optional<Tightest>& tightest) const override {
+    return witness_on(*source_, tightest_text(tightest), tightest ? tightest->path : request_.only_path.value_or(0));
+  }
+
+  [[nodiscard]] std::unique_ptr<Task> climb(int claim, const Tightest& /*from*/) const override {
+    const auto summit = claims::climb(request_, request_.claims[claim], *source_);
+    const Opening how{request_.seed, request_.effort, std::max(paths_per_candidate, source_->paths)};
+    return summit ? std::make_unique<CaseTask>(request_, *summit, how, claim) : nullptr;
+  }
+
+  [[nodiscard]] std::unique_ptr<Task> with_more_paths(int claim) const override {
+    const Count affordable = source_->affordable_paths() * (request_.effort == Effort::full ? 64 : 8);
+    const Count paths =
+        std::min(affordable, std::max(4 * source_->paths, paths_within(source_->facts().delta.upper(), affordable)));
+    if (request_.only_path || paths <= source_->paths) return nullptr;
+    return std::make_unique<CaseTask>(request_, source_->subject(),
+                                      Opening{request_.seed, request_.effort, paths, Method::sampled}, claim);
+  }
+
+ private:
+  [[nodiscard]] const OnAnyRuns& body(int claim) const { return *request_.claims[claim].on_runs(); }
+
+  [[nodiscard]] Witness witness_on(const Source& source, std::string what, std::optional<Count> path) const {
+    return {.what = std::move(what),
+            .model = source.model(),
+            .settings = source.settings(),
+            .on = source.subject(),
+            .seed = request_.seed,
+            .only_path = path};
+  }
+
+  const CheckRequest& request_;
+  std::shared_ptr<const Source> source_;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> case_task(const CheckRequest& request, const AnyCase& on) {
+  if (!request.has_claims_on(on.kind())) return nullptr;
+  return std::make_unique<CaseTask>(request, on, Opening{request.seed, request.effort});
+}
+
+}  // namespace fedq::claims

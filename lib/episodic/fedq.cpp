@@ -1,0 +1,70 @@
+#include "fedq/episodic/fedq.hpp"
+
+#include "fedq/number/interval.hpp"
+
+namespace fedq {
+
+// For each agent and cell, pi, N and V go down; r, n, v and for Bernstein mu go up.
+template <Scalar Number>
+FedQ<Number>::FedQ(const EpisodicMdp& mdp, const Parameters& parameters)
+    : server(parameters),
+      rewards_(std::make_shared<const Tables<Number>>(
+          convert<Number>({mdp.shape, {}, mdp.rewards, {}}, from_rational<Number>))),
+      agent_(*rewards_, needs_variance(parameters)),
+      numbers_per_round_(Count{parameters.agents} * parameters.shape.cells() * (needs_variance(parameters) ? 7 : 6)) {
+  validate_sizes(mdp);
+  if (mdp.shape != parameters.shape) refuse("the parameters are for a model of another shape");
+}
+
+template <Scalar Number>
+Broadcast FedQ<Number>::broadcast() {
+  if constexpr (Ordered<Number>) {
+    return {server.policy(), server.limits(), server.choose_greedy()};
+  } else {
+    refuse("enclosures cannot pick an action; give the learner a policy to follow");
+  }
+}
+
+template <Scalar Number>
+void FedQ<Number>::learn(const Counts& counts) {
+  for (const Moves& moves : counts) server.absorb(agent_.report(moves, server.policy(), server.values()));
+  server.close_round();
+}
+
+template <Scalar Number>
+std::optional<Number> FedQ<Number>::variance(int triple) const {
+  const Entry<Number>& entry = server.entries()[triple];
+  return needs_variance(server.parameters()) && entry.visits > 0 ? std::optional(entry.variance()) : std::nullopt;
+}
+
+template <Scalar Number>
+Broadcast FedQ<Number>::follow(const Policy& policy) {
+  server.follow(policy);
+  return {server.policy(), server.limits()};
+}
+
+template <Scalar Number>
+bool FedQ<Number>::is_same_as(const Learner<Number>& other) const {
+  if constexpr (Ordered<Number>) {
+    const auto memory = [](const Entry<Number>& e) {
+      return std::tie(e.visits, e.mean, e.bonus, e.value_sum, e.square_sum);
+    };
+    return std::ranges::equal(server.entries(), dynamic_cast<const FedQ&>(other).server.entries(), {}, memory, memory);
+  }
+  return false;
+}
+
+template class FedQ<double>;
+template class FedQ<Rational>;
+template class FedQ<Interval>;
+template class FedQ<Bracket>;
+
+AlgorithmEntry fedq_entry(std::string_view name, Properties properties) {
+  properties.paper_rate = true;
+  const auto proved_c = [properties](const Parameters& p) {  // docs/bounds.md, X1
+    return properties.is_bernstein() ? 4 * sqrt(Real(p.shape.horizon)) / 3 : Real(2) / 3;
+  };
+  return {std::string(name), factories_of<FedQ>(), properties, proved_c, &Parameters::least_iota};
+}
+
+}  // namespace fedq

@@ -1,0 +1,112 @@
+#include "fedq/oracle/vectors.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "fedq/episodic/tracing.hpp"
+#include "fedq/mdp/file.hpp"
+#include "fedq/robust/simulation.hpp"
+
+namespace fedq::oracle {
+namespace {
+
+/// Ids last across releases.
+struct Vector {
+  std::string id;
+  std::string exposes;
+  std::string trace;
+};
+
+constexpr std::string_view coin_moves =
+    R"({"horizon": 2, "rewards": [[["1/4", "1/2"], [0, "1/8"]], [[0, "1/4"], [1, "1/2"]]],
+    "transitions": [[["1/2", "1/2"], ["1/4", "3/4"]], [["2/3", "1/3"], ["1/2", "1/2"]]]})";
+constexpr std::string_view one_action =
+    R"({"horizon": 2, "rewards": [[0], [1]], "transitions": [[["1/2", "1/2"]], [["1/4", "3/4"]]]})";
+constexpr std::string_view three_steps =
+    R"({"horizon": 3, "rewards": [["1/2"], [1]], "transitions": [[["1/2", "1/2"]], [["1/2", "1/2"]]]})";
+constexpr std::string_view tied_arms =
+    R"({"horizon": 1, "rewards": [["1/2", "1/2", "1/4"]], "transitions": [[[1], [1], [1]]]})";
+constexpr std::string_view one_arm = R"({"horizon": 1, "rewards": [["1/2"]], "transitions": [[[1]]]})";
+constexpr std::string_view discounted_coin = R"({"discount": "1/2", "rewards": [[1, 0], [-1, "1/2"]],
+    "transitions": [[["1/2", "1/2"], ["1/4", "3/4"]], [["2/3", "1/3"], [0, 1]]]})";
+
+std::string episodic_trace(std::string_view model, const Settings& settings, Schedule schedule = {}) {
+  const EpisodicMdp mdp = episodic(parse_mdp(model, "vector").mdp);
+  const Simulation<Rational> simulation(mdp, settings, Sampling::step, std::move(schedule));
+  std::string lines;
+  write_trace(mdp, simulation, 0, 0, [&](std::string_view line) { lines += line; });
+  return lines;
+}
+
+std::string robust_trace(int agents, int byzantine, int buckets, std::string_view attack) {
+  const DiscountedMdp mdp = discounted(parse_mdp(discounted_coin, "vector").mdp);
+  const robust::Simulation<Rational> simulation(mdp, {.agents = agents,
+                                                      .samples = 60,
+                                                      .byzantine = byzantine,
+                                                      .attack = robust::make_attack(attack, 1000),
+                                                      .buckets = buckets,
+                                                      .c1 = fraction(11, 10)});
+  std::string lines;
+  simulation.write_trace(Random(0), [&](std::string_view line) { lines += line; });
+  return lines;
+}
+
+std::vector<Vector> all_vectors() {
+  const auto with = [](const Algorithm& algorithm, int agents, Count episodes, const Rational& c,
+                       const Rational& iota = 1) {
+    return Settings{.algorithm = algorithm, .agents = agents, .episodes = episodes, .c = c, .iota = iota};
+  };
+  const Rational small = fraction(1, 8);
+  return {
+      {"hoeffding-case-1",
+       "Pooling the agents below i0, taking them in another order, or starting each step of (11) from the old Q.",
+       episodic_trace(coin_moves, with("fedq-hoeffding", 3, 12, small))},
+      {"hoeffding-case-2",
+       "Averaging the agents' means and not their visits, a threshold rounded up, or Case 2 begun a visit early or "
+       "late.",
+       episodic_trace(one_action, with("fedq-hoeffding", 2, 70, small))},
+      {"hoeffding-cap", "V capped at H - h + 1 or not at all, Q capped, or a policy taken from the capped Q.",
+       episodic_trace(coin_moves, with("fedq-hoeffding", 2, 14, 2))},
+      {"hoeffding-three-steps",
+       "A value after the last step that is not 0, or a power of H in the bonus that H = 2 hides.",
+       episodic_trace(three_steps, with("fedq-hoeffding", 2, 10, fraction(1, 4), 2))},
+      {"hoeffding-ties",
+       "At H = 1 and M = 1, with exact ties: a tie taken for a difference, or a learning rate wrong by one visit.",
+       episodic_trace(tied_arms, with("fedq-hoeffding", 1, 30, small))},
+      {"hoeffding-threshold",
+       "A threshold computed in floating point: with M = 49, floor(1/2/49 * 196) is 1 and not 2.",
+       episodic_trace(one_arm, with("fedq-hoeffding", 49, 8, 1))},
+      {"hoeffding-uneven", "A server that needs every agent to have played, or to have played as many episodes.",
+       episodic_trace(one_action, with("fedq-hoeffding", 3, 40, small), {.speeds = {1, 3, 2}})},
+      {"bernstein-cap", "In the second branch of (17): beta-tilde not halved, or Hoeffding's bonus left in.",
+       episodic_trace(coin_moves, with("fedq-bernstein", 2, 12, fraction(1, 2)))},
+      {"bernstein-variance",
+       "In the first branch of (17): a variance of 0, from before the round, or with divisor N - 1.",
+       episodic_trace(one_action, with("fedq-bernstein", 2, 60, 4, fraction(1, 256)))},
+      {"ucb-hoeffding", "Rounds of more than one episode, or eta and 1 - eta swapped.",
+       episodic_trace(coin_moves, with("ucb-hoeffding", 1, 30, small))},
+      {"ucb-bernstein", "Equation (17) at an M other than 1.",
+       episodic_trace(one_action, with("ucb-bernstein", 1, 30, 4, fraction(1, 256)))},
+      {"robust-odd",
+       "With 3 buckets of unequal size: plain averaging, a median of the agents, or alpha and 1 - alpha swapped.",
+       robust_trace(7, 1, 3, "huge")},
+      {"robust-even", "With 4 buckets: a median outside the two middle means. The trace has their mean.",
+       robust_trace(8, 1, 4, "flip")},
+      {"robust-non-finite", "A NaN or an infinity that reaches the median, or spoils the sort.",
+       robust_trace(7, 3, 7, "nan")},
+  };
+}
+
+}  // namespace
+
+std::map<std::string, std::string> test_vectors() {
+  std::map<std::string, std::string> files;
+  nlohmann::ordered_json index{{"format", "fedq-vectors/1"}};
+  for (const auto& [id, exposes, trace] : all_vectors()) {
+    files[id + ".jsonl"] = trace;
+    index["vectors"].push_back({{"id", id}, {"file", id + ".jsonl"}, {"exposes", exposes}});
+  }
+  files["index.json"] = index.dump(2) + '\n';
+  return files;
+}
+
+}  // namespace fedq::oracle

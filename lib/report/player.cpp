@@ -1,0 +1,97 @@
+#include "fedq/core/parallel.hpp"
+#include "fedq/core/version.hpp"
+#include "players.hpp"
+
+namespace fedq::reports {
+namespace {
+
+constexpr Count paths_per_batch = 512;
+
+/// An exact value is rounded for the eye; the JSON has it whole.
+std::string shown(const Json& value) {
+  if (value.is_object()) {
+    std::string law;
+    for (const auto& [key, entry] : value.items()) law += fmt::format(" {}: {}", key, shown(entry));
+    return law;
+  }
+  if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
+  if (!value.is_string()) return value.is_null() ? "none" : value.dump();
+  const auto& text = value.get_ref<const std::string&>();
+  if (text.find('/') == std::string::npos) return text;
+  return fmt::format("{:.10g}", to_double(fraction(Integer(text.substr(0, text.find('/'))),
+                                                   Integer(text.substr(text.find('/') + 1)))));
+}
+
+/// Prints each result as a line of JSON, or as a row under a heading.
+class ResultPrinter {
+ public:
+  ResultPrinter(bool json, Json settings) : json_(json), settings_(std::move(settings)) {}
+
+  std::string operator()(const Json& result) {
+    if (json_) {
+      Json line = result;
+      line.update(settings_);
+      return to_line(line);
+    }
+    std::string heading;
+    std::string row;
+    for (const auto& [name, value] : result.items()) {
+      const int width =
+          name == "path" ? 4 : (name == "episodes" || name == "regret" || name == "error" || name == "bound" ? 19 : 11);
+      heading += fmt::format("{:>{}} ", name, width);
+      row += fmt::format("{:>{}} ", shown(value), width);
+    }
+    heading.back() = row.back() = '\n';
+    return std::exchange(is_first_, false) ? preamble() + heading + row : row;
+  }
+
+ private:
+  [[nodiscard]] std::string preamble() const {
+    std::string text = fmt::format("fedq {}", version());
+    for (const auto& [name, value] : settings_.items()) {
+      if (name != "version" && name != "notes") text += fmt::format(", {} {}", name, shown(value));
+    }
+    for (const Json& note : settings_["notes"]) text += '\n' + note.get<std::string>();
+    return text + "\n\n";
+  }
+
+  bool json_;
+  Json settings_;
+  bool is_first_ = true;
+};
+
+}  // namespace
+
+void simulate(const Mdp& mdp, const RunRequest& request, Wording wording, const Logs& logs) {
+  const Player player = std::visit([&](const auto& model) { return player_of(model, request, bool(logs.csv)); }, mdp);
+  Json settings{{"version", version()}, {"seed", request.seed}};
+  settings.update(player.settings);
+  for (const auto& [name, value] : request.shown) settings[name] = value;
+  settings["notes"] = request.notes;
+  if (wording == Wording::first_shard) logs.results(to_line(settings));
+  if (logs.csv) logs.csv(player.csv_header);
+
+  ResultPrinter printer(wording == Wording::json, settings);
+  const Count paths = request.end - request.first;
+  const Logs of_path{{}, logs.trace, logs.csv, paths == 1 ? logs.progress : Progress()};
+  const Count batch = logs.csv || logs.trace ? 1 : paths_per_batch;
+  std::atomic<Count> done = 0;
+  for (Count start = request.first; start < request.end; start += batch) {
+    std::vector<Json> results(std::min(batch, request.end - start));
+    in_parallel(std::ssize(results), [&](Count i) {
+      results[i] = {{"path", start + i}};
+      results[i].update(player.play(start + i, of_path));
+      if (logs.progress && paths > 1) logs.progress(++done, paths);
+    });
+    for (const Json& result : results) logs.results(wording <= Wording::json ? printer(result) : to_line(result));
+  }
+}
+
+trace::Sink shard_joiner(Wording wording, trace::Sink write) {
+  return [wording, write = std::move(write), printer = std::optional<ResultPrinter>()](std::string_view line) mutable {
+    if (printer) return write((*printer)(Json::parse(line)));
+    printer.emplace(wording == Wording::json, Json::parse(line));
+  };
+}
+
+}  // namespace fedq::reports

@@ -1,0 +1,65 @@
+#include "fedq/robust/simulation.hpp"
+#include "players.hpp"
+
+namespace fedq::reports {
+namespace {
+
+template <Ordered Number>
+Json play(const robust::Simulation<Number>& simulation, Count path, Random random, const Logs& logs) {
+  const robust::Parameters& parameters = simulation.parameters();
+  if (logs.trace) simulation.write_trace(random, logs.trace);
+  auto run = simulation.start(random);
+  for (Count round = 1; !run.is_over(); ++round) {
+    run.play_epoch();
+    if (logs.csv) {
+      const auto totals = run.totals();
+      logs.csv(
+          fmt::format("{},{},{},{},{}\n", path, round, round * parameters.epoch_length, totals.scalars,
+                      run.has_diverged() ? std::numeric_limits<double>::infinity() : to_double(totals.error.value)));
+    }
+    if (logs.progress) logs.progress(round, parameters.epochs);
+  }
+  const robust::Totals<Number> totals = run.totals();
+  return {{"rounds", totals.rounds},
+          {"scalars", totals.scalars},
+          {"error", totals.error.is_finite() ? result_value(totals.error.value) : Json("inf")}};
+}
+
+template <Ordered Number>
+decltype(Player::play) paths_of(const DiscountedMdp& mdp, const robust::Settings& settings, std::uint64_t seed) {
+  const auto simulation = std::make_shared<const robust::Simulation<Number>>(mdp, settings);
+  const auto bound = simulation->bound();
+  return [simulation, seed, shown = bound ? Json(bound->bracket().high) : Json()](Count path, const Logs& logs) {
+    Json result = play(*simulation, path, Random(seed, path), logs);
+    result["bound"] = shown;
+    return result;
+  };
+}
+
+}  // namespace
+
+Player player_of(const DiscountedMdp& mdp, const RunRequest& request, bool /*has_csv*/) {
+  claims::RobustCase chosen{.settings = {.agents = 10}};
+  apply(request.overrides, chosen);
+  const robust::Settings& settings = chosen.settings;
+  const robust::Parameters parameters = resolve(mdp, settings);
+  const bool exact = chosen.method == claims::Method::exact;
+  if (request.approve)
+    request.approve(static_cast<double>(request.end - request.first) * forecast_seconds(mdp, parameters, exact));
+  const bool mean = settings.aggregator == robust::Aggregator::mean;
+  return {.settings = {{"algorithm", trace::robust_algorithm},
+                       {"agents", parameters.agents},
+                       {"samples", parameters.samples},
+                       {"byzantine", parameters.byzantine},
+                       {"attack", parameters.byzantine > 0 ? settings.attack.name() : "none"},
+                       {"aggregator", mean ? "mean" : "median-of-means"},
+                       {"buckets", parameters.buckets},
+                       {"c1", to_text(settings.c1)},
+                       {"alpha", to_text(parameters.alpha)},
+                       {"delta", to_text(parameters.delta)},
+                       {"numbers", exact ? "exact" : "double"}},
+          .csv_header = "path,round,samples,scalars,error\n",
+          .play = (exact ? paths_of<Rational> : paths_of<double>)(mdp, settings, request.seed)};
+}
+
+}  // namespace fedq::reports

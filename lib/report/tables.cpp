@@ -1,0 +1,113 @@
+#include "fedq/report/tables.hpp"
+
+#include <fmt/ranges.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "fedq/core/version.hpp"
+#include "io/json_writer.hpp"
+#include "line.hpp"
+
+namespace fedq::reports {
+namespace {
+
+constexpr int most_rows_shown = 200;
+
+bool has_start_law(const LoadedMdp& loaded) { return !tables_of(loaded.mdp).initial.empty(); }
+bool has_steps(const LoadedMdp& loaded) { return std::holds_alternative<EpisodicMdp>(loaded.mdp); }
+
+void write_json(const LoadedMdp& loaded, const Solution& solution, const std::optional<OptimalSupport>& support,
+                const trace::Sink& write) {
+  const auto exact = [](const std::optional<Rational>& x) { return x ? Json(to_text(*x)) : Json(); };
+  const Shape shape = solution.shape;
+  Json head{{"version", version()},
+            {"notes", loaded.notes},
+            {"value", exact(solution.value)},
+            {"min_gap", exact(solution.min_gap)}};
+  if (!has_start_law(loaded)) head.erase("value");
+  if (support) {
+    head.update({{"g_mdp", support->is_g_mdp()}, {"c_st", exact(support->c_st)}, {"tied", Json()}});
+    if (const auto cell = support->tied_cell)
+      head["tied"] = {{"step", *cell / shape.states}, {"state", *cell % shape.states}};
+  }
+  // The tables can be long, so they are printed as they are written out.
+  std::string out = to_line(head);
+  out.resize(out.size() - 2);
+  const std::array sizes{shape.horizon, shape.states, shape.actions};
+  const auto axes = std::span(sizes).subspan(has_steps(loaded) ? 0 : 1);
+  const auto add_table = [&](std::string_view name, std::span<const int> table_axes, const auto& table) {
+    out += fmt::format(",\"{}\":", name);
+    json::append_table(out, table_axes, [&](int i) {
+      json::append(out, table[i]);
+      if (out.size() < 1 << 16) return;
+      write(out);
+      out.clear();
+    });
+  };
+  add_table("policy", axes.first(axes.size() - 1), solution.policy);
+  add_table("v", axes.first(axes.size() - 1), solution.v);
+  add_table("q", axes, solution.q);
+  write(out + "}\n");
+}
+
+void write_table(const LoadedMdp& loaded, const Solution& solution, const std::optional<OptimalSupport>& support,
+                 const trace::Sink& write) {
+  const auto both_ways = [](const Rational& x) {
+    return denominator(x) == 1 ? to_text(x) : fmt::format("{} = {}", to_text(x), to_double(x));
+  };
+  const Shape shape = solution.shape;
+  for (const std::string& note : loaded.notes) write(note + '\n');
+  if (has_start_law(loaded)) write(fmt::format("value    {}\n", both_ways(solution.value)));
+  write(
+      fmt::format("min gap  {}\n", solution.min_gap ? both_ways(*solution.min_gap) : "none: every action is optimal"));
+  if (support && support->tied_cell)
+    write(fmt::format("G-MDP    no: optimal actions tie at {}, which is visited\n",
+                      describe(shape.place_of_cell(*support->tied_cell))));
+  if (support && support->c_st) write(fmt::format("G-MDP    yes\nC_st     {}\n", both_ways(*support->c_st)));
+  write(fmt::format("\n{}state  action  {:<20}  Q*\n", has_steps(loaded) ? "step  " : "", "V*"));
+  for (int cell = 0; cell < std::min(shape.cells(), most_rows_shown); ++cell) {
+    std::string row = has_steps(loaded) ? fmt::format("{:>4}  ", cell / shape.states) : "";
+    row += fmt::format("{:>5}  {:>6}  {:<20}", cell % shape.states, solution.policy[cell],
+                       to_text(Real(solution.v[cell])));
+    for (int action = 0; action < shape.actions; ++action)
+      row += "  " + to_text(Real(solution.q[shape.triple(cell, action)]));
+    write(row + '\n');
+  }
+  if (shape.cells() > most_rows_shown)
+    write(fmt::format("and {} more rows; the JSON has them all, exactly\n", shape.cells() - most_rows_shown));
+}
+
+std::string markdown_cell(std::string text) {
+  for (const char* special : {"|", "*", "_", "<"}) boost::replace_all(text, special, std::string("\\") + special);
+  return text;
+}
+
+}  // namespace
+
+std::string to_list(const std::vector<claims::Claim>& claims, bool markdown) {
+  std::string text;
+  if (markdown) text += "| Id | Source | Statement | Kind | Conditions |\n|---|---|---|---|---|\n";
+  for (const claims::Claim& claim : claims) {
+    const std::string conditions = fmt::format("{}", fmt::join(conditions_of(claim), "; "));
+    const std::string kind = fmt::format("{}{}", name_of(claim.kind),
+                                         claim.expected == claims::Verdict::refuted ? ", expected to be refuted" : "");
+    if (markdown) {
+      text += fmt::format("| `{}` | {} | {} | {} | {} |\n", claim.id, claim.source, markdown_cell(claim.statement),
+                          kind, markdown_cell(conditions));
+    } else {
+      text += fmt::format("{} ({}; {})\n  {}\n", claim.id, claim.source, kind, claim.statement);
+      text += conditions.empty() ? "\n" : fmt::format("  Conditions: {}.\n\n", conditions);
+    }
+  }
+  return text;
+}
+
+void write_solution(const LoadedMdp& loaded, bool json, const trace::Sink& write) {
+  const Solution solution = std::visit([](const auto& mdp) { return solve(mdp); }, loaded.mdp);
+  std::optional<OptimalSupport> support;
+  if (const auto* mdp = std::get_if<EpisodicMdp>(&loaded.mdp); mdp != nullptr && has_start_law(loaded))
+    support = optimal_support(*mdp, solution);
+  (json ? write_json : write_table)(loaded, solution, support, write);
+}
+
+}  // namespace fedq::reports

@@ -6,8 +6,6 @@
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 
-#include "fedq/number/text.hpp"
-
 namespace fedq::cli {
 
 std::optional<std::string> Arguments::text(const Option& which) const {
@@ -29,7 +27,7 @@ std::optional<std::size_t> Arguments::choice(const Option& which, std::span<cons
   return found - choices.begin();
 }
 
-void Arguments::forbid(std::span<const Option> some, std::string_view reason) const {
+void Arguments::forbid(Options some, std::string_view reason) const {
   for (const Option& which : some) {
     if (has(which)) refuse("{} does not apply {}", which.name, reason);
   }

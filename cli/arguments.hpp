@@ -47,8 +47,7 @@ struct Arguments {
   [[nodiscard]] std::uint64_t seed() const { return get(option::seed).value_or(0); }
 
   /// Refuses any of these options, which would be ignored.
-  void forbid(std::span<const Option> some, std::string_view reason) const;
-  void forbid(std::initializer_list<Option> some, std::string_view reason) const { forbid(std::span(some), reason); }
+  void forbid(Options some, std::string_view reason) const;
 
   [[nodiscard]] LoadedMdp model(const std::string& source) const;
   /// The files that the command reads, which it may not write.
@@ -57,8 +56,5 @@ struct Arguments {
 
 /// The library puts the name of a setting in backquotes. Here it is an option.
 std::string with_options_named(std::string message);
-
-/// None if help or the version was asked for, and has been printed.
-std::optional<Arguments> parse_command_line(int argc, const char* const* argv);
 
 }  // namespace fedq::cli

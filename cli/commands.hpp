@@ -17,4 +17,7 @@ bool run_vectors(const Arguments& arguments);
 bool run_reproduce(const Arguments& arguments);
 bool run_merge(const Arguments& arguments);
 
+/// Runs the command that is given, or prints the help or the version.
+bool run_command_line(int argc, const char* const* argv);
+
 }  // namespace fedq::cli

@@ -5,11 +5,9 @@ namespace fedq::cli {
 reports::Given learner_options(const Arguments& arguments) {
   reports::Given given;
   for (const auto& [name, value] : arguments.options) {
-    const auto is_in = [&, &key = name](std::span<const Option> some) {
-      return std::ranges::count(some, key, &Option::name) > 0;
-    };
-    if (is_in(option::of_all_runs) || is_in(option::of_episodic_runs) || is_in(option::of_robust_runs))
-      given.emplace_back(name.substr(2), value);
+    for (const Options some : {option::of_all_runs, option::of_episodic_runs, option::of_robust_runs}) {
+      if (std::ranges::count(some, name, &Option::name) > 0) given.emplace_back(name.substr(2), value);
+    }
   }
   return given;
 }

@@ -13,6 +13,7 @@ struct Option {
   std::string_view value;  // its placeholder in the help
   std::string_view help;
 };
+using Options = std::initializer_list<Option>;
 
 // The type of an option says how `Arguments::get` reads it.
 struct Flag : Option {};
@@ -94,12 +95,10 @@ inline constexpr Fraction verify_tolerance{{"--tolerance", "X", "Times max(1, |v
 inline constexpr Whole<int> figure_paths{{"--paths", "N", "Paths behind each curve (default 10)"}, 1, 1000};
 inline constexpr Text figure{{"--figure", "NAME", "Only this figure, and no verdicts"}};
 
-inline constexpr auto of_models = std::to_array<Option>({horizon, discount, initial, rescale_rewards});
-inline constexpr auto of_episodic_runs =
-    std::to_array<Option>({episodes, c, iota, sampler, starts, speeds, max_rounds});
-inline constexpr auto of_robust_runs =
-    std::to_array<Option>({samples, byzantine, attack, attack_size, buckets, c1, aggregator});
-inline constexpr auto of_all_runs = std::to_array<Option>({algorithm, agents, delta, numbers, paths, path});
+inline constexpr Options of_models{horizon, discount, initial, rescale_rewards};
+inline constexpr Options of_episodic_runs{episodes, c, iota, sampler, starts, speeds, max_rounds};
+inline constexpr Options of_robust_runs{samples, byzantine, attack, attack_size, buckets, c1, aggregator};
+inline constexpr Options of_all_runs{algorithm, agents, delta, numbers, paths, path};
 }  // namespace option
 
 }  // namespace fedq::cli

@@ -99,9 +99,9 @@ ShardSet::ShardSet(const std::vector<std::string>& files) {
   for (int shard = 1; shard <= count; ++shard) {
     if (!files_.contains(shard)) refuse("shard {}/{} is missing", shard, count);
   }
-  request_.arguments = {run.at("command"), run.at("words"), run.at("options")};
+  request.arguments = {run.at("command"), run.at("words"), run.at("options")};
   if (run.contains("mdp"))
-    request_.model = {parse_mdp(run["mdp"].get<std::string>(), files.front()).mdp, run.at("notes")};
+    request.model = {parse_mdp(run["mdp"].get<std::string>(), files.front()).mdp, run.at("notes")};
 }
 
 void ShardSet::for_each_line(const std::function<void(const std::string&)>& take) const {
@@ -115,8 +115,8 @@ void ShardSet::for_each_line(const std::function<void(const std::string&)>& take
 
 bool run_merge(const Arguments& arguments) {
   const ShardSet shards(arguments.words);
-  return shards.request().arguments.command == "check" ? merge_check(shards, arguments)
-                                                       : merge_simulation(shards, arguments);
+  return shards.request.arguments.command == "check" ? merge_check(shards, arguments)
+                                                     : merge_simulation(shards, arguments);
 }
 
 }  // namespace fedq::cli

@@ -34,12 +34,12 @@ class ShardSet {
  public:
   explicit ShardSet(const std::vector<std::string>& files);
 
-  [[nodiscard]] const Request& request() const { return request_; }
   /// The result lines, shard by shard.
   void for_each_line(const std::function<void(const std::string&)>& take) const;
 
+  Request request;
+
  private:
-  Request request_;
   std::map<int, std::string> files_;
 };
 

@@ -41,7 +41,7 @@ reports::RunRequest read_run(const LoadedMdp& model, const Arguments& arguments,
   }
   if (arguments.get(option::starts) == 1) run.schedule = worst_starts(std::get<EpisodicMdp>(model.mdp));
   run.schedule.speeds = arguments.get(option::speeds);
-  for (const Option& each : std::to_array<Option>({option::starts, option::speeds, option::max_rounds})) {
+  for (const Option& each : Options{option::starts, option::speeds, option::max_rounds}) {
     if (const auto value = arguments.text(each)) run.shown.emplace_back(each.name.substr(2), *value);
   }
   run.approve = [&arguments, cure = remedy(model.mdp, run)](double seconds) {
@@ -89,7 +89,7 @@ bool run_simulate(const Arguments& arguments) {
 
 bool merge_simulation(const ShardSet& shards, const Arguments& merge) {
   merge.forbid({option::junit, option::report}, "to the shards of a simulation");
-  const bool json = merge.has(option::json) || shards.request().arguments.has(option::json);
+  const bool json = merge.has(option::json) || shards.request.arguments.has(option::json);
   shards.for_each_line(shard_joiner(json ? Wording::json : Wording::table, io::print));
   return true;
 }

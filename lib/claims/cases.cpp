@@ -7,13 +7,8 @@ namespace fedq::claims {
 namespace {
 
 template <std::copyable Value>
-void take(const std::optional<Value>& given, Value& target) {
+void take(const std::optional<Value>& given, auto& target) {
   if (given) target = *given;
-}
-
-template <std::copyable Value>
-void take(const std::optional<Value>& given, std::optional<Value>& target) {
-  if (given) target = given;
 }
 
 std::vector<Method> methods_for(const Overrides& overrides) {

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <boost/algorithm/string/predicate.hpp>
-#include <list>
 
 #include "fedq/core/error.hpp"
 #include "fedq/core/parallel.hpp"
@@ -15,7 +14,7 @@ namespace {
 
 /// One claim on one task.
 struct Evidence {
-  const Task* task;
+  TaskPointer task;
   Tally tally;
   Conclusion conclusion;
 
@@ -39,25 +38,26 @@ struct Evidence {
 constexpr int most_further_looks = 5;
 constexpr double level_of_a_further_look = 0.01;  // as a share of the first
 
-Evidence weigh(const Claim& claim, const Task& task, Tally tally, double share_of_level = 1) {
-  if (!task.defect.empty()) return {&task, std::move(tally), {Verdict::undecided, task.defect, true}};
+/// Also names the case and the path in the tally's tightest comparison.
+Conclusion weigh(const Claim& claim, const Task& task, Tally& tally, double share_of_level = 1) {
+  if (!task.defect.empty()) return {Verdict::undecided, task.defect, true};
   if (auto& tightest = tally.tightest; tightest && !task.counts_points) {
     tightest->where =
         fmt::format("{}, path {}{}{}", task.name, tightest->path, tightest->where.empty() ? "" : ", ", tightest->where);
   }
   Terms terms = task.terms(claim);
   terms.share_of_level = share_of_level;
-  Conclusion conclusion = conclude(tally, terms);
-  return {&task, std::move(tally), std::move(conclusion)};
+  return conclude(tally, terms);
 }
 
-/// Of a task of one claim.
-Tally whole_tally(const Task& task) {
-  std::vector<Tally> pieces(task.pieces());
-  in_parallel(task.pieces(), [&](Count piece) { pieces[piece] = task.run(piece).front(); });
-  Tally tally;
-  for (const Tally& piece : pieces) tally.add(piece);
-  return tally;
+/// Does all the work of a task of one claim.
+Evidence evidence_of(const Claim& claim, const TaskPointer& task, double share_of_level = 1) {
+  std::vector<Tally> pieces(task->pieces());
+  in_parallel(task->pieces(), [&](Count piece) { pieces[piece] = task->run(piece).front(); });
+  Evidence evidence{task};
+  for (const Tally& piece : pieces) evidence.tally.add(piece);
+  evidence.conclusion = weigh(claim, *task, evidence.tally, share_of_level);
+  return evidence;
 }
 
 const Evidence* tightest_of(const std::vector<Evidence>& evidence) {
@@ -75,12 +75,12 @@ class Checker {
     in_parallel(std::ssize(request.cases), [&](Count i) { tasks_[i] = case_task(request, request.cases[i]); });
     std::erase(tasks_, nullptr);
     for (int claim = 0; claim < std::ssize(request.claims); ++claim) {
-      const auto* body = std::get_if<OnPoints>(&request.claims[claim].body);
+      const auto* body = request.claims[claim].on_points();
       if (body != nullptr && (request.runs_experiments || !body->only_at_seed))
         tasks_.push_back(point_task(request, claim));
     }
     for (const auto& task : tasks_) {
-      for (Count piece = 0; piece < task->pieces(); ++piece) pieces_.emplace_back(task.get(), piece);
+      for (Count piece = 0; piece < task->pieces(); ++piece) pieces_.emplace_back(task, piece);
     }
   }
 
@@ -98,27 +98,28 @@ class Checker {
   }
 
   [[nodiscard]] Report report(const Tallies& tallies) const {
-    std::vector<std::map<const Task*, Tally>> totals(request_.claims.size());
+    std::vector<std::vector<Evidence>> evidence(request_.claims.size());
     for (Count number = 0; number < std::ssize(pieces_); ++number) {
-      const Task* task = pieces_[number].first;
+      const auto& [task, piece] = pieces_[number];
       const auto found = tallies.find(number);
       if (found == tallies.end() || found->second.size() != task->judged.size())
         refuse("the shards do not add up to this check");
-      for (std::size_t i = 0; i < task->judged.size(); ++i) totals[task->judged[i]][task].add(found->second[i]);
+      for (std::size_t i = 0; i < task->judged.size(); ++i) {
+        std::vector<Evidence>& of_claim = evidence[task->judged[i]];
+        (piece == 0 ? of_claim.emplace_back(Evidence{task}) : of_claim.back()).tally.add(found->second[i]);
+      }
     }
     Report report{request_.seed, std::vector<Result>(request_.claims.size()), request_.standard};
-    in_parallel(std::ssize(totals),
-                [&](Count claim) { report.results[claim] = result(static_cast<int>(claim), totals[claim]); });
+    in_parallel(std::ssize(evidence), [&](Count claim) {
+      report.results[claim] = result(static_cast<int>(claim), std::move(evidence[claim]));
+    });
     return report;
   }
 
  private:
-  [[nodiscard]] Result result(int number, const std::map<const Task*, Tally>& totals) const {
+  [[nodiscard]] Result result(int number, std::vector<Evidence> evidence) const {
     const Claim& claim = request_.claims[number];
-    std::vector<Evidence> evidence;
-    for (const auto& task : tasks_) {
-      if (totals.contains(task.get())) evidence.push_back(weigh(claim, *task, totals.at(task.get())));
-    }
+    for (Evidence& one : evidence) one.conclusion = weigh(claim, *one.task, one.tally);
     Result result{.claim = claim};
     result.is_required =
         std::ranges::any_of(request_.required, [&](const std::string& id) { return boost::iequals(id, claim.id); });
@@ -126,12 +127,11 @@ class Checker {
       result.reason = why_never_judged(number);
       return result;
     }
-    std::list<std::unique_ptr<Task>> further;
-    if (auto summit = search(number, evidence)) {
-      evidence.push_back(weigh(claim, *summit, whole_tally(*summit)));
-      further.push_back(std::move(summit));
+    if (const Evidence* start = request_.search ? tightest_of(evidence) : nullptr) {
+      const TaskPointer summit = start->task->climb(number, start->tally.tightest.value());
+      if (summit && !summit->judged.empty()) evidence.push_back(evidence_of(claim, summit));
     }
-    settle_open_cases(number, evidence, further);
+    settle_open_cases(number, evidence);
     for (const Evidence& one : evidence) add_finding(one, result);
     const Evidence* tightest = tightest_of(evidence);
     if (tightest != nullptr) result.tightest = tightest->tally.tightest;
@@ -167,28 +167,18 @@ class Checker {
     if (one.tally.constant > 0) result.constant = std::max(result.constant.value_or(0), one.tally.constant);
   }
 
-  /// The task of the case that a climb from the tightest one ends at.
-  [[nodiscard]] std::unique_ptr<Task> search(int claim, const std::vector<Evidence>& evidence) const {
-    const Evidence* start = request_.search ? tightest_of(evidence) : nullptr;
-    std::unique_ptr<Task> summit =
-        start != nullptr ? start->task->climb(claim, start->tally.tightest.value()) : nullptr;
-    return summit && !summit->judged.empty() ? std::move(summit) : nullptr;
-  }
-
   /// Gives more paths to each case that failed too often to pass and too seldom to refute, until one refutes.
-  void settle_open_cases(int claim, std::vector<Evidence>& evidence, std::list<std::unique_ptr<Task>>& further) const {
+  void settle_open_cases(int claim, std::vector<Evidence>& evidence) const {
     const auto is_refuted = [](const Evidence& one) { return one.conclusion.verdict == Verdict::refuted; };
     for (int look = 0; look < most_further_looks; ++look) {
       for (Evidence& one : evidence) {
         if (!one.conclusion.wants_paths || std::ranges::any_of(evidence, is_refuted)) continue;
-        auto more = one.task->with_more_paths(claim);
+        const TaskPointer more = one.task->with_more_paths(claim);
         one.conclusion.wants_paths = false;
         if (!more || more->judged.empty()) continue;
-        Evidence longer = weigh(request_.claims[claim], *more, whole_tally(*more), level_of_a_further_look);
+        one = evidence_of(request_.claims[claim], more, level_of_a_further_look);
         // A case that has failed never stops counting, even if its failures do not recur in doubles.
-        longer.conclusion.blocks = longer.conclusion.wants_paths |= longer.conclusion.verdict == Verdict::undecided;
-        one = std::move(longer);
-        further.push_back(std::move(more));
+        one.conclusion.blocks = one.conclusion.wants_paths |= one.conclusion.verdict == Verdict::undecided;
       }
     }
   }
@@ -208,8 +198,8 @@ class Checker {
   }
 
   const CheckRequest& request_;
-  std::vector<std::unique_ptr<Task>> tasks_;
-  std::vector<std::pair<const Task*, Count>> pieces_;
+  std::vector<TaskPointer> tasks_;
+  std::vector<std::pair<TaskPointer, Count>> pieces_;
 };
 
 }  // namespace

@@ -42,39 +42,30 @@ std::string describe(const OnPoints& body, const Point& point) {
 
 std::vector<std::string> conditions_of(const Claim& claim) {
   std::vector<std::string> conditions;
-  std::visit(
-      [&](const auto& body) {
-        if constexpr (requires { body.ranges; }) {
-          if (body.only_at_seed) return;
-          for (const auto& [name, least, most] : body.ranges) {
-            conditions.push_back(fmt::format("{} from {} to {}", name, least, most));
-          }
-        } else {
-          for (const auto& hypothesis : body.hypotheses) conditions.emplace_back(hypothesis.name);
-          if (body.deltas > 0) conditions.push_back(fmt::format("may fail with probability {} delta", body.deltas));
-          if (body.given.occurred) conditions.push_back(fmt::format("sure given {}", body.given.name));
-        }
-      },
-      claim.body);
+  if (const OnAnyRuns* body = claim.on_runs()) {
+    for (const auto& hypothesis : body->hypotheses) conditions.emplace_back(hypothesis.name);
+    if (body->deltas > 0) conditions.push_back(fmt::format("may fail with probability {} delta", body->deltas));
+    if (body->given.occurred) conditions.push_back(fmt::format("sure given {}", body->given.name));
+  } else if (!claim.on_points()->only_at_seed) {
+    for (const auto& [name, least, most] : claim.on_points()->ranges)
+      conditions.push_back(fmt::format("{} from {} to {}", name, least, most));
+  }
   return conditions;
 }
 
 void validate(const Claim& claim) {
-  std::visit(
-      [&](const auto& body) {
-        if (!body.check) refuse("the claim {} has no body", quote(claim.id));
-        if constexpr (requires { body.ranges; }) {
-          for (const auto& [name, least, most] : body.ranges) {
-            if (least > most) refuse("the claim {} has no {} from {} to {}", quote(claim.id), name, least, most);
-          }
-        } else {
-          if (body.deltas < 0) refuse("the claim {} may fail with a negative probability", quote(claim.id));
-          for (const auto& hypothesis : body.hypotheses) {
-            if (!hypothesis.is_met) refuse("the hypothesis {} has no test", quote(hypothesis.name));
-          }
-        }
-      },
-      claim.body);
+  if (std::visit([](const auto& body) { return !body.check; }, claim.body))
+    refuse("the claim {} has no body", quote(claim.id));
+  if (const OnAnyRuns* body = claim.on_runs()) {
+    if (body->deltas < 0) refuse("the claim {} may fail with a negative probability", quote(claim.id));
+    for (const auto& hypothesis : body->hypotheses) {
+      if (!hypothesis.is_met) refuse("the hypothesis {} has no test", quote(hypothesis.name));
+    }
+  } else {
+    for (const auto& [name, least, most] : claim.on_points()->ranges) {
+      if (least > most) refuse("the claim {} has no {} from {} to {}", quote(claim.id), name, least, most);
+    }
+  }
 }
 
 std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns) {

@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <set>
 
 #include "fedq/core/error.hpp"
@@ -57,7 +54,7 @@ std::vector<Point> points_for(const OnPoints& body, const CheckRequest& request)
 class PointTask final : public Task {
  public:
   PointTask(const CheckRequest& request, int claim, std::vector<Point> points)
-      : request_(request), body_(std::get<OnPoints>(request.claims[claim].body)), points_(std::move(points)) {
+      : request_(request), body_(*request.claims[claim].on_points()), points_(std::move(points)) {
     name = body_.only_at_seed ? "experiment" : "arithmetic";
     counts_points = true;
     judged = {claim};
@@ -85,7 +82,7 @@ class PointTask final : public Task {
     return {.what = tightest_text(tightest), .point = points_[tightest ? tightest->path : 0]};
   }
 
-  [[nodiscard]] std::unique_ptr<Task> climb(int claim, const Tightest& from) const override {
+  [[nodiscard]] TaskPointer climb(int claim, const Tightest& from) const override {
     Point point = points_[from.path];
     double best = from.ratio;
     walk(point, [&](const Point& next) {
@@ -94,7 +91,7 @@ class PointTask final : public Task {
       best = tightest->ratio;
       return true;
     });
-    return std::make_unique<PointTask>(request_, claim, std::vector<Point>{point});
+    return std::make_shared<PointTask>(request_, claim, std::vector<Point>{point});
   }
 
  private:
@@ -127,12 +124,12 @@ class PointTask final : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> point_task(const CheckRequest& request, int claim) {
-  const auto& body = std::get<OnPoints>(request.claims[claim].body);
+TaskPointer point_task(const CheckRequest& request, int claim) {
+  const auto& body = *request.claims[claim].on_points();
   if (request.only_point && request.only_point->size() != body.ranges.size()) {
     refuse("{} takes a point of {} numbers", request.claims[claim].id, body.ranges.size());
   }
-  return std::make_unique<PointTask>(request, claim, points_for(body, request));
+  return std::make_shared<PointTask>(request, claim, points_for(body, request));
 }
 
 }  // namespace fedq::claims

@@ -60,9 +60,7 @@ AnyCase standard_case(std::string_view name, Effort effort, const Overrides& ove
   const std::vector<AnyCase> cases = adapted_cases(effort, overrides);
   const std::vector<AnyCase> plain = adapted_cases(effort, {});
   std::vector<std::string_view> names;
-  for (const auto* list : {&cases, &plain}) {
-    for (const AnyCase& any : *list) names.emplace_back(any.name());
-  }
+  for (const auto* list : {&cases, &plain}) std::ranges::transform(*list, std::back_inserter(names), &AnyCase::name);
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) refuse("no case is called {}{}", quote(name), did_you_mean(name, names));
   return cases[(found - names.begin()) % cases.size()];

@@ -7,13 +7,12 @@
 
 namespace fedq::claims {
 
+using TaskPointer = std::shared_ptr<const class Task>;
+
 /// One case, or the points of one arithmetic claim, against the claims of a request. Its work comes in pieces, each of
 /// which gives a tally for every claim in `judged`.
 class Task {
  public:
-  Task() = default;
-  Task(const Task&) = delete;
-  Task& operator=(const Task&) = delete;
   virtual ~Task() = default;
 
   [[nodiscard]] virtual Count pieces() const = 0;
@@ -25,10 +24,10 @@ class Task {
   /// The path or point of a tightest ratio, or else the first.
   [[nodiscard]] virtual Witness witness(const std::optional<Tightest>& tightest) const = 0;
   /// A task of claim number `claim` alone on the worst case that a climb from this one finds, if it can climb.
-  [[nodiscard]] virtual std::unique_ptr<Task> climb(int claim, const Tightest& from) const = 0;
+  [[nodiscard]] virtual TaskPointer climb(int claim, const Tightest& from) const = 0;
 
   /// A task of claim number `claim` alone on more paths of this case, if more can be afforded.
-  [[nodiscard]] virtual std::unique_ptr<Task> with_more_paths(int /*claim*/) const { return nullptr; }
+  [[nodiscard]] virtual TaskPointer with_more_paths(int /*claim*/) const { return nullptr; }
 
   std::string name;
   std::string defect;                     // why no claim can be judged
@@ -42,7 +41,7 @@ inline std::string tightest_text(const std::optional<Tightest>& tightest) {
 }
 
 /// The request must outlive a task.
-std::unique_ptr<Task> point_task(const CheckRequest& request, int claim);
-std::unique_ptr<Task> case_task(const CheckRequest& request, const AnyCase& on);
+TaskPointer point_task(const CheckRequest& request, int claim);
+TaskPointer case_task(const CheckRequest& request, const AnyCase& on);
 
 }  // namespace fedq::claims

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cctype>
-
 #include "fedq/core/error.hpp"
 #include "fedq/core/parallel.hpp"
 #include "markup.hpp"
@@ -66,24 +64,27 @@ std::string observed_against_bound(const Result& result) {
   }
 }
 
-std::string ratio_of(const std::optional<claims::Tightest>& tightest) {
-  return tightest ? fmt::format("{:.4g}", tightest->ratio) : "";
+/// The columns that the table of claims and that of a claim's cases share.
+std::string heading_row(std::string_view first, std::string_view counted) {
+  return fmt::format(
+      R"(<tr><th>{}<th>Verdict<th class="number">{}<th class="number">Tightest<th class="number">Up to<th>Remark)",
+      first, counted);
 }
 
-std::string verdict_cell(claims::Verdict verdict) {
-  return fmt::format(R"(<td class="{0}">{0}</td>)", name_of(verdict));
+/// All but the first cell of a row, from a result or a finding.
+std::string cells(const auto& row, Count count, const claims::Claim& claim, std::string_view note) {
+  return fmt::format(
+      R"(<td class="{0}">{0}</td><td class="number">{1}<td class="number">{2}<td class="number">{3}<td class="aside">{4})",
+      name_of(row.verdict), count, row.tightest ? fmt::format("{:.4g}", row.tightest->ratio) : "",
+      describe(row.extent, claim), escaped(note));
 }
 
 std::string verdict_table(const claims::Report& report) {
-  std::string html =
-      R"(<table><tr><th>Claim<th>Verdict<th class="number">Cases<th class="number">Tightest<th class="number">Up to<th>Remark)";
+  std::string html = "<table>" + heading_row("Claim", "Cases");
   for (const Result& result : report.results) {
-    html += fmt::format(
-        R"(<tr{0}><td><a href="#{1}">{1}</a></td>{2}<td class="number">{3}<td class="number">{4}<td class="number">{5}<td class="aside">{6})"
-        "\n",
-        is_acceptable(result, report.standard) ? "" : R"( class="unacceptable")", escaped(result.claim.id),
-        verdict_cell(result.verdict), result.cases, ratio_of(result.tightest), describe(result.extent, result.claim),
-        escaped(remark(result)));
+    html += fmt::format("<tr{0}><td><a href=\"#{1}\">{1}</a></td>{2}\n",
+                        is_acceptable(result, report.standard) ? "" : R"( class="unacceptable")",
+                        escaped(result.claim.id), cells(result, result.cases, result.claim, remark(result)));
   }
   return html + "</table>\n";
 }
@@ -98,14 +99,9 @@ std::string section(const Result& result) {
     html += fmt::format("<pre>{}</pre>", escaped(fmt::format("{}", fmt::join(lines, "\n"))));
   html += observed_against_bound(result);
   if (result.findings.empty()) return html + "</section>\n";
-  html +=
-      R"(<details><summary>By case</summary><table><tr><th>Case<th>Verdict<th class="number">Paths<th class="number">Tightest<th class="number">Up to<th>Remark)";
-  for (const claims::Finding& finding : result.findings) {
-    html += fmt::format(
-        R"(<tr><td>{}</td>{}<td class="number">{}<td class="number">{}<td class="number">{}<td class="aside">{})",
-        escaped(finding.case_name), verdict_cell(finding.verdict), finding.paths, ratio_of(finding.tightest),
-        describe(finding.extent, claim), escaped(finding.reason));
-  }
+  html += "<details><summary>By case</summary><table>" + heading_row("Case", "Paths");
+  for (const claims::Finding& finding : result.findings)
+    html += "<tr><td>" + escaped(finding.case_name) + "</td>" + cells(finding, finding.paths, claim, finding.reason);
   return html + "</table></details></section>\n";
 }
 

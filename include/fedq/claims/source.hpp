@@ -1,7 +1,7 @@
 #pragma once
 
+#include <any>
 #include <memory>
-#include <typeindex>
 
 #include "fedq/claims/run.hpp"
 #include "fedq/sampling/random.hpp"
@@ -39,9 +39,8 @@ class AnyCase {
   AnyCase(C of)
       : name_(of.name),
         kind_(of.run_kind()),
-        type_(typeid(C)),
-        held_(std::make_shared<const C>(std::move(of))),
-        open_([](const void* held, const Opening& how) { return open_source(*static_cast<const C*>(held), how); }) {}
+        held_(std::make_shared<const std::any>(std::move(of))),
+        open_([](const AnyCase& any, const Opening& how) { return open_source(*any.get<C>(), how); }) {}
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const RunKind& kind() const { return kind_; }
@@ -50,15 +49,14 @@ class AnyCase {
   /// Null if it is of another type.
   template <Openable C>
   [[nodiscard]] const C* get() const {
-    return type_ == typeid(C) ? static_cast<const C*>(held_.get()) : nullptr;
+    return std::any_cast<C>(held_.get());
   }
 
  private:
   std::string name_;
   RunKind kind_;
-  std::type_index type_;
-  std::shared_ptr<const void> held_;
-  std::unique_ptr<Source> (*open_)(const void*, const Opening&);
+  std::shared_ptr<const std::any> held_;
+  std::unique_ptr<Source> (*open_)(const AnyCase&, const Opening&);
 };
 
 using PathPointer = std::shared_ptr<const CommonPath>;
@@ -104,6 +102,6 @@ class Source {
   Count cost_of_round = 1;
 };
 
-inline std::unique_ptr<Source> AnyCase::open(const Opening& how) const { return open_(held_.get(), how); }
+inline std::unique_ptr<Source> AnyCase::open(const Opening& how) const { return open_(*this, how); }
 
 }  // namespace fedq::claims

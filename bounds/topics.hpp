@@ -2,7 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "fedq/catalogue.hpp"
+#include "fedq/catalogue/constants.hpp"
+#include "fedq/catalogue/events.hpp"
+#include "fedq/catalogue/hypotheses.hpp"
+#include "fedq/catalogue/reach.hpp"
+#include "fedq/catalogue/robust.hpp"
+#include "fedq/catalogue/weights.hpp"
 
 /// The catalogue, a file per topic. Sources name the parts of "Gap-Dependent Bounds for Federated Q-Learning" and of a
 /// summary of "Robust Federated Q-Learning with Almost No Communication"; X1 to X5 are derived in docs/bounds.md.
@@ -26,6 +31,13 @@ Claims empirical_claims();
 Claims robust_schedule_claims();
 Claims robust_aggregate_claims();
 Claims robust_error_claims();
+
+/// A claim that fails with probability at most delta, and never on the event `given` if there is one.
+inline Claim probable_claim(std::string id, std::string source, std::string statement, Hypotheses hypotheses,
+                            Event<Path> given, void (*check)(const Path&, Judge&)) {
+  return {std::move(id), std::move(source), std::move(statement), Kind::probable,
+          OnPaths{.hypotheses = std::move(hypotheses), .given = std::move(given), .deltas = 1, .check = check}};
+}
 
 /// A claim that is expected to be refuted: one that is false as printed, or that drops a needed hypothesis.
 inline Claim refutable(Claim claim) {

@@ -13,9 +13,9 @@ Settings paper_settings(int agents, Count episodes, Algorithm algorithm) {
   return {.algorithm = std::move(algorithm), .agents = agents, .episodes = episodes, .c = 2, .iota = 1};
 }
 
-EpisodicMdp paper_model(int horizon, int states, int actions) { return random_mdp({horizon, states, actions}, 1); }
+EpisodicMdp paper_model(const Shape& shape) { return random_mdp(shape, 1); }
 
-DiscountedMdp robust_model() { return {paper_model(1, 4, 2), fraction(1, 2)}; }
+DiscountedMdp robust_model() { return {paper_model({1, 4, 2}), fraction(1, 2)}; }
 
 double limiting_slope(int horizon) { return 1 / std::log1p(1.0 / (horizon * (horizon + 1))); }
 

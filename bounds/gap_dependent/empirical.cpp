@@ -1,5 +1,4 @@
 #include "fedq/catalogue/curves.hpp"
-#include "fedq/catalogue/robust.hpp"
 #include "topics.hpp"
 
 // What Appendix B reads off its figures, each with a window and a tolerance. All use c = 2 and iota = 1.
@@ -8,17 +7,13 @@ namespace {
 
 using namespace experiments;
 
-constexpr Count paper_episodes = 10'000'000;
-constexpr std::array<Shape, 2> regret_shapes{{{2, 2, 2}, {5, 3, 2}}};
-constexpr std::array shape_names{"(H, S, A) = (2, 2, 2)", "(H, S, A) = (5, 3, 2)"};
-
 Real measured(double x) { return Real::around(x, screening_margin); }
 
 /// Calls `take` with the models of Figures 1 and 2.
 void on_regret_models(Judge& judge, std::invocable<const EpisodicMdp&> auto take) {
-  for (std::size_t i = 0; i < regret_shapes.size(); ++i) {
-    judge.part(shape_names.at(i));
-    take(paper_model(regret_shapes.at(i).horizon, regret_shapes.at(i).states, regret_shapes.at(i).actions));
+  for (const Shape& shape : regret_shapes) {
+    judge.part(fmt::format("(H, S, A) = ({}, {}, {})", shape.horizon, shape.states, shape.actions));
+    take(paper_model(shape));
   }
 }
 
@@ -33,8 +28,7 @@ Real regret_ratio(const EpisodicMdp& mdp, Count seed) {
 
 double slope_of_rounds(const Shape& shape, int agents, double first, double last, Count seed) {
   const Values grid = log_grid(first, last, 30);
-  const auto curves = run_curves(paper_model(shape.horizon, shape.states, shape.actions),
-                                 paper_settings(agents, static_cast<Count>(last)), grid, seed, 5);
+  const auto curves = run_curves(paper_model(shape), paper_settings(agents, static_cast<Count>(last)), grid, seed, 5);
   return fit_to_logarithm(grid, median_curve(curves, &Curve::rounds)).slope;
 }
 

@@ -10,20 +10,7 @@ namespace {
 
 using namespace experiments;
 
-constexpr Count paper_episodes = 10'000'000;
 constexpr auto episodes_label = "episodes per agent, T/H";
-constexpr std::array sizes{2, 4, 6, 8};
-
-struct Runs {
-  std::uint64_t seed;
-  int paths;
-
-  [[nodiscard]] std::vector<Curve> on(const Shape& shape, Settings settings, const Values& grid,
-                                      bool classify = false) const {
-    settings.episodes = static_cast<Count>(grid.back());
-    return run_curves(paper_model(shape.horizon, shape.states, shape.actions), settings, grid, seed, paths, classify);
-  }
-};
 
 Point band_at(double x, const Values& values) {
   return {x, quantile(values, 0.5), quantile(values, 0.1), quantile(values, 0.9)};
@@ -40,6 +27,20 @@ Series band(std::string label, const Values& grid, const std::vector<Curve>& cur
   return series;
 }
 
+struct Runs {
+  std::uint64_t seed;
+  int paths;
+
+  [[nodiscard]] std::vector<Curve> on(const Shape& shape, Settings settings, const Values& grid) const {
+    settings.episodes = static_cast<Count>(grid.back());
+    return run_curves(paper_model(shape), settings, grid, seed, paths);
+  }
+  [[nodiscard]] Series regret(std::string label, const Shape& shape, const Settings& settings,
+                              const Values& grid) const {
+    return band(std::move(label), grid, on(shape, settings, grid), &Curve::regret);
+  }
+};
+
 Series divided(Series series, std::invocable<double> auto by) {
   for (auto& [x, y, low, high] : series.points)
     std::tie(y, low, high) = std::tuple(y / by(x), low / by(x), high / by(x));
@@ -51,11 +52,9 @@ std::string name_of(const Shape& s) { return fmt::format("(H, S, A) = ({}, {}, {
 Figure regret_figure(const Runs& runs, int number, const Shape& shape) {
   Values grid = log_grid(10, 1e5, 25);
   for (int i = 2; i <= 100; ++i) grid.push_back(1e5 * i);
-  const Series fedq =
-      band("FedQ-Hoeffding", grid, runs.on(shape, paper_settings(10, paper_episodes), grid), &Curve::regret);
+  const Series fedq = runs.regret("FedQ-Hoeffding", shape, paper_settings(10, paper_episodes), grid);
   const Series ucb =
-      band("UCB-Hoeffding", grid, runs.on(shape, paper_settings(1, paper_episodes, Algorithm::ucb_hoeffding), grid),
-           &Curve::regret);
+      runs.regret("UCB-Hoeffding", shape, paper_settings(1, paper_episodes, Algorithm::ucb_hoeffding), grid);
   Series scaled = divided(fedq, [](double) { return std::sqrt(10.0); });
   scaled.label = "FedQ-Hoeffding / √M";
   const Panel plain{"regret", episodes_label, "regret", false, false, {fedq, ucb, scaled}};
@@ -76,7 +75,7 @@ Figure regret_figure(const Runs& runs, int number, const Shape& shape) {
 Panel rounds_panel(const Runs& runs, char varied, const Values& grid, std::string& caption) {
   Panel panel{fmt::format("{} varies", varied), episodes_label, "rounds, K"};
   std::vector<double> slopes;
-  for (const int size : sizes) {
+  for (const int size : {2, 4, 6, 8}) {
     const Shape shape{2, varied == 'S' ? size : 2, varied == 'A' ? size : 2};
     const auto curves = runs.on(shape, paper_settings(varied == 'M' ? size : 2, 1), grid);
     const Line fit = fit_to_logarithm(grid, median_curve(curves, &Curve::rounds));
@@ -110,8 +109,6 @@ Figure long_rounds(const Runs& runs) {
   return figure;
 }
 
-constexpr std::array<Shape, 2> regret_shapes{{{2, 2, 2}, {5, 3, 2}}};
-
 /// A panel of regret for each model of Figures 1 and 2. The caption gains the change in the last series from 1e12 on.
 Figure long_regret_figure(Figure figure, std::invocable<const Shape&> auto series_of) {
   for (const Shape& shape : regret_shapes) {
@@ -127,8 +124,7 @@ Figure long_regret_figure(Figure figure, std::invocable<const Shape&> auto serie
 }
 
 Series with_fixed_iota(const Runs& runs, const Shape& shape) {
-  const Values grid = log_grid(1e2, 1e15, 53);
-  return band("iota = 1", grid, runs.on(shape, paper_settings(10, 1), grid), &Curve::regret);
+  return runs.regret("iota = 1", shape, paper_settings(10, 1), log_grid(1e2, 1e15, 53));
 }
 
 Figure long_regret(const Runs& runs) {
@@ -141,8 +137,7 @@ Figure tuned_regret(const Runs& runs) {
   const auto both = [&](const Shape& shape) {
     Series tuned{"tuned iota"};
     for (const double episodes : log_grid(1e3, 1e15, 13)) {
-      tuned.points.push_back(
-          band("", {episodes}, runs.on(shape, {.agents = 10, .c = 2}, {episodes}), &Curve::regret).points.front());
+      tuned.points.push_back(runs.regret("", shape, {.agents = 10, .c = 2}, {episodes}).points.front());
     }
     return std::vector{with_fixed_iota(runs, shape), tuned};
   };
@@ -179,9 +174,9 @@ Figure both_bonuses(const Runs& runs) {
                 "most half of Hoeffding's. "};
   const Values grid = log_grid(10, 1e12, 45);
   for (const Shape& shape : regret_shapes) {
-    const Series hoeffding = band("FedQ-Hoeffding", grid, runs.on(shape, paper_settings(10, 1), grid), &Curve::regret);
-    const Series bernstein = band(
-        "FedQ-Bernstein", grid, runs.on(shape, paper_settings(10, 1, Algorithm::fedq_bernstein), grid), &Curve::regret);
+    const Series hoeffding = runs.regret("FedQ-Hoeffding", shape, paper_settings(10, 1), grid);
+    const Series bernstein =
+        runs.regret("FedQ-Bernstein", shape, paper_settings(10, 1, Algorithm::fedq_bernstein), grid);
     figure.caption += fmt::format("At {} Bernstein ends with {:.2f} of the regret. ", name_of(shape),
                                   bernstein.points.back().y / hoeffding.points.back().y);
     figure.panels.push_back({name_of(shape), episodes_label, "regret", true, true, {hoeffding, bernstein}});

@@ -1,8 +1,3 @@
-#include "fedq/catalogue/constants.hpp"
-#include "fedq/catalogue/events.hpp"
-#include "fedq/catalogue/hypotheses.hpp"
-#include "fedq/catalogue/reach.hpp"
-#include "fedq/catalogue/weights.hpp"
 #include "topics.hpp"
 
 // The proof of Lemma F.3 hands the weight of each visit with N >= i0 back to the earlier visits of its triple, in

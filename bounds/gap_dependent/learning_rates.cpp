@@ -1,5 +1,3 @@
-#include "fedq/catalogue/hypotheses.hpp"
-#include "fedq/catalogue/weights.hpp"
 #include "fedq/episodic/learning_rate.hpp"
 #include "topics.hpp"
 

@@ -1,4 +1,3 @@
-#include "fedq/catalogue/hypotheses.hpp"
 #include "fedq/mdp/evaluate.hpp"
 #include "fedq/sampling/random.hpp"
 #include "topics.hpp"
@@ -6,24 +5,21 @@
 namespace fedq::claims {
 namespace {
 
-/// A few policies that play only `allowed` triples, of which each cell has one: the first, the last and seeded ones.
-std::vector<Policy> some_policies(const Shape& shape, std::predicate<int> auto allowed) {
+/// A few policies, of all or of the optimal ones: the first, the last and seeded ones.
+std::vector<Policy> some_policies(const Facts& f, bool optimal_only = false) {
+  const Shape shape = f.shape;
   std::vector<Policy> policies(shape.triples() > 10'000 ? 3 : 10);
   Random random(shape.triples());
   for (int cell = 0; cell < shape.cells(); ++cell) {
     std::vector<int> actions;
     for (int action = 0; action < shape.actions; ++action) {
-      if (allowed(shape.triple(cell, action))) actions.push_back(action);
+      if (!optimal_only || f.is_optimal(shape.triple(cell, action))) actions.push_back(action);
     }
     for (Policy& policy : policies) policy.push_back(actions.at(random.below(std::ssize(actions))));
     policies[0].back() = actions.front();
     policies[1].back() = actions.back();
   }
   return policies;
-}
-
-std::vector<Policy> some_policies(const Shape& shape) {
-  return some_policies(shape, [](int) { return true; });
 }
 
 /// Calls `take(triple, next_cell)` for each move that an optimal action can make before the last step.
@@ -47,7 +43,7 @@ Claim bellman_equations() {
         judge.at(f.shape.place_of_triple(triple)).equal(row[action], f.mdp.reward(triple) + ahead);
       }
     }
-    for (const Policy& policy : some_policies(f.shape)) {
+    for (const Policy& policy : some_policies(f)) {
       const auto values = policy_values<Rational>(f.mdp, policy);
       const auto reach = occupancy<Rational>(f.mdp, policy);
       Rational by_definition;
@@ -81,7 +77,7 @@ Claim gaps_are_in_range() {
 
 Claim g_mdps_have_one_occupancy() {
   const auto check = [](const Facts& f, Judge& judge) {
-    const auto optimal = some_policies(f.shape, [&](int triple) { return f.is_optimal(triple); });
+    const auto optimal = some_policies(f, /*optimal_only=*/true);
     if (!f.support.is_g_mdp()) return judge.part("several optimal policies").equal(optimal[0] != optimal[1], true);
     for (const Policy& policy : optimal) {
       const auto reach = occupancy<Rational>(f.mdp, policy);
@@ -125,7 +121,7 @@ Claim leaving_the_policy_takes_a_mistake() {
 
 Claim occupancies_part_slowly() {
   const auto check = [](const Facts& f, Judge& judge) {
-    std::vector<Policy> policies = some_policies(f.shape);
+    std::vector<Policy> policies = some_policies(f);
     policies.insert(policies.begin(), f.solution.policy);
     std::vector<std::tuple<int, Rational, Rational>> comparisons;
     std::vector<Rational> furthest(f.shape.horizon);  // that two of these policies came apart

@@ -1,6 +1,3 @@
-#include "fedq/catalogue/events.hpp"
-#include "fedq/catalogue/hypotheses.hpp"
-#include "fedq/catalogue/weights.hpp"
 #include "topics.hpp"
 
 namespace fedq::claims {
@@ -20,34 +17,10 @@ void bound_error_by_twice_the_bonus(const Path& path, Judge& judge) {
   bound_error(path, 2, [](const Block&) { return true; }, judge);
 }
 
-Claim hoeffding_is_optimistic() {
-  return {
-      "lemma-f.1-lower", "Lemma F.1", "Q >= Q* everywhere and in every round, and so V >= V*.", Kind::probable,
-      OnPaths{.hypotheses = {not_bernstein, synchronised, tuned}, .given = g1, .deltas = 1, .check = is_optimistic}};
-}
-
-Claim hoeffding_errs_little() {
-  return {
-      "lemma-f.1-upper", "Lemma F.1",
-      "Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + 2 beta_t: the lemma's constant is twice the algorithm's c.",
-      Kind::probable,
-      OnPaths{.hypotheses = {hoeffding, paper_trigger, every_table, paper_rate, synchronised, tuned},
-              .given = g1,
-              .deltas = 1,
-              .check = bound_error_by_twice_the_bonus}};
-}
-
 // Without noise the two sides are equal, which no enclosure can confirm; so only noisy triples are judged.
-Claim hoeffding_with_its_own_constant() {
-  const auto check = [](const Path& path, Judge& judge) {
-    const auto& noise = path.shared<Unrolled>().noise;
-    bound_error(path, 1, [&](const Block& block) { return certainly(abs(noise[path.index_of(block)]) > 0); }, judge);
-  };
-  return refutable({"lemma-f.1-upper-unguarded", "Lemma F.1",
-                    "lemma-f.1-upper with the algorithm's own c as the lemma's constant.", Kind::probable,
-                    OnPaths{.hypotheses = {hoeffding, paper_trigger, every_table, paper_rate, synchronised, tuned},
-                            .deltas = 1,
-                            .check = check}});
+void bound_error_by_the_bonus(const Path& path, Judge& judge) {
+  const auto& noise = path.shared<Unrolled>().noise;
+  bound_error(path, 1, [&](const Block& block) { return certainly(abs(noise[path.index_of(block)]) > 0); }, judge);
 }
 
 Claim bernstein_bounds() {
@@ -57,9 +30,9 @@ Claim bernstein_bounds() {
     if (!f.every_table || !f.learner.paper_trigger || !f.learner.paper_rate) return judge.only("its lower bound");
     bound_error_by_twice_the_bonus(path, judge);
   };
-  return {"lemma-f.2", "Lemma F.2", "For Bernstein, 0 <= Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + beta^B_t.",
-          Kind::probable,
-          OnPaths{.hypotheses = {bernstein, synchronised, tuned}, .given = g1, .deltas = 1, .check = check}};
+  return probable_claim("lemma-f.2", "Lemma F.2",
+                        "For Bernstein, 0 <= Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + beta^B_t.",
+                        {bernstein, synchronised, tuned}, g1, check);
 }
 
 // The bound holds for any bonus and any tuning: it is what the bonus must cover.
@@ -68,34 +41,39 @@ Claim noise_bound() {
     const Facts& f = *path.facts;
     bound_noise(path, proved_c(f.shape.horizon) * sqrt(pow(f.H, 3) * f.paper_iota), judge);
   };
-  return {"x1-optimism", "X1",
-          "|Z_t| <= c*(H) sqrt(H^3 iota / t) at every triple and block end, so any c >= c*(H) gives optimism.",
-          Kind::probable,
-          OnPaths{.hypotheses = {paper_trigger, paper_rate, synchronised}, .deltas = 1, .check = check}};
-}
-
-Claim event(std::string id, std::string source, std::string statement, void (*check)(const Path&, Judge&)) {
-  return {std::move(id), std::move(source), std::move(statement), Kind::probable,
-          OnPaths{.hypotheses = {paper_trigger, synchronised, random_starts}, .deltas = 1, .check = check}};
+  return probable_claim(
+      "x1-optimism", "X1",
+      "|Z_t| <= c*(H) sqrt(H^3 iota / t) at every triple and block end, so any c >= c*(H) gives optimism.",
+      {paper_trigger, paper_rate, synchronised}, {}, check);
 }
 
 }  // namespace
 
 Claims optimism_claims() {
-  return {hoeffding_is_optimistic(),
-          hoeffding_errs_little(),
-          hoeffding_with_its_own_constant(),
-          bernstein_bounds(),
-          noise_bound(),
-          event("lemma-g.1b", "Lemma G.1(b), E2",
-                "At each step and round, the expected departures from pi* are at most 3 times those seen, plus 2 iota.",
-                deviations_are_seen),
-          event("lemma-g.1c", "Lemma G.1(c), E3",
-                "At each cell and round, the visits so far are within sqrt(24 mu iota) + 9 iota of their mean mu.",
-                total_visits_concentrate),
-          event("lemma-g.1d", "Lemma G.1(d), E4",
-                "Each agent's visits to a cell in a round are within sqrt(24 mu iota') + 9 iota' of mu = J_k P^k.",
-                agent_visits_concentrate)};
+  const Hypotheses upper{hoeffding, paper_trigger, every_table, paper_rate, synchronised, tuned};
+  const Hypotheses sampled{paper_trigger, synchronised, random_starts};
+  return {
+      probable_claim("lemma-f.1-lower", "Lemma F.1", "Q >= Q* everywhere and in every round, and so V >= V*.",
+                     {not_bernstein, synchronised, tuned}, g1, is_optimistic),
+      probable_claim("lemma-f.1-upper", "Lemma F.1",
+                     "Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + 2 beta_t: the lemma's constant is twice "
+                     "the algorithm's c.",
+                     upper, g1, bound_error_by_twice_the_bonus),
+      refutable(probable_claim("lemma-f.1-upper-unguarded", "Lemma F.1",
+                               "lemma-f.1-upper with the algorithm's own c as the lemma's constant.", upper, {},
+                               bound_error_by_the_bonus)),
+      bernstein_bounds(),
+      noise_bound(),
+      probable_claim(
+          "lemma-g.1b", "Lemma G.1(b), E2",
+          "At each step and round, the expected departures from pi* are at most 3 times those seen, plus 2 iota.",
+          sampled, {}, deviations_are_seen),
+      probable_claim("lemma-g.1c", "Lemma G.1(c), E3",
+                     "At each cell and round, the visits so far are within sqrt(24 mu iota) + 9 iota of their mean mu.",
+                     sampled, {}, total_visits_concentrate),
+      probable_claim("lemma-g.1d", "Lemma G.1(d), E4",
+                     "Each agent's visits to a cell in a round are within sqrt(24 mu iota') + 9 iota' of mu = J_k P^k.",
+                     sampled, {}, agent_visits_concentrate)};
 }
 
 }  // namespace fedq::claims

@@ -1,7 +1,3 @@
-#include "fedq/catalogue/constants.hpp"
-#include "fedq/catalogue/events.hpp"
-#include "fedq/catalogue/hypotheses.hpp"
-#include "fedq/catalogue/reach.hpp"
 #include "fedq/mdp/evaluate.hpp"
 #include "topics.hpp"
 
@@ -110,9 +106,11 @@ Claim bands_add_up(std::string id, std::string statement, bool top_is_open) {
           OnPaths{.hypotheses = {every_table, exact}, .check = check}};
 }
 
-Claim on_g1(std::string id, std::string source, std::string statement, int deltas, void (*check)(const Path&, Judge&)) {
-  return {std::move(id), std::move(source), std::move(statement), deltas > 0 ? Kind::probable : Kind::big_o,
-          OnPaths{.hypotheses = regret_setting(), .given = g1, .deltas = deltas, .check = check}};
+Claim on_g1(std::string id, std::string source, std::string statement, Kind kind, void (*check)(const Path&, Judge&),
+            std::initializer_list<Hypothesis<Path>> more = {}) {
+  const int deltas = kind == Kind::probable ? 1 : 0;
+  return {std::move(id), std::move(source), std::move(statement), kind,
+          OnPaths{.hypotheses = regret_setting(more), .given = g1, .deltas = deltas, .check = check}};
 }
 
 /// (7), or with `summed` (8).
@@ -128,24 +126,13 @@ void bound_large_errors(const Path& path, Judge& judge) {
   });
 }
 
-Claim few_large_errors() {
-  return on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
-               "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.", 1,
-               bound_large_errors<false>);
-}
-
-Claim small_clipped_errors() {
-  return on_g1("lemma-4.1-clip", "Lemma 4.1, (8)",
-               "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.", 1,
-               bound_large_errors<true>);
-}
-
 Claim few_errors_above_the_gap() {
   const auto check = [](const Path& path, Judge& judge) {
     judge.at_most(clipped(path, path.facts->min_gap.value(), judge).first, path.shared<Constants>().c_min,
                   path.steps());
   };
-  return on_g1("lemma-g.1a", "Lemma G.1(a), E1", "At most C_min visits have Q - Q* >= Delta_min.", 1, check);
+  return on_g1("lemma-g.1a", "Lemma G.1(a), E1", "At most C_min visits have Q - Q* >= Delta_min.", Kind::probable,
+               check);
 }
 
 // A positive gap is at least Delta_min, so an error that covers it is never clipped.
@@ -169,12 +156,10 @@ Claim clipped_errors_cover_regret() {
     if (f.precision == Precision::exact)
       judge.mean_at_most(path.shared<Regret>().value, errors + f.delta * bad_event_bound(f));
   };
-  Claim claim = on_g1("lemma-4.2", "Lemma 4.2",
-                      "On G1 the gap sum is at most the clipped sum of errors, so E Regret is at most its mean plus "
-                      "delta (H + 1) T1 / 2.",
-                      0, check);
-  claim.kind = Kind::mean;
-  return claim;
+  return on_g1("lemma-4.2", "Lemma 4.2",
+               "On G1 the gap sum is at most the clipped sum of errors, so E Regret is at most its mean plus "
+               "delta (H + 1) T1 / 2.",
+               Kind::mean, check);
 }
 
 Claim gaps_on_the_bad_event() {
@@ -197,7 +182,7 @@ Claim logarithmic_regret() {
   return on_g1("thm-3.1", "Theorem 3.1",
                "E Regret = O(H^6 S A iota / Delta_min + M H^(7/2) S A sqrt(iota) + M H^5 S A). Explicitly, on G1 the "
                "gap sum is at most F(Delta_min) of X3.",
-               0, check);
+               Kind::big_o, check);
 }
 
 Claim single_agent_regret() {
@@ -210,12 +195,10 @@ Claim single_agent_regret() {
     judge.at_most(path.shared<GapSum>().value, 3 * constants.c0 * first_term, path.shared<Reachable>().gaps);
     judge.constant(path.shared<GapSum>().value / first_term);
   };
-  Claim claim =
-      on_g1("thm-3.1-m1", "Section 3.2",
-            "At M = 1 the first term absorbs the others: on G1 the gap sum is at most 3 c0 H^6 S A iota / Delta_min.",
-            0, check);
-  std::get<OnAnyRuns>(claim.body).add<Path>(one_agent);
-  return claim;
+  return on_g1(
+      "thm-3.1-m1", "Section 3.2",
+      "At M = 1 the first term absorbs the others: on G1 the gap sum is at most 3 c0 H^6 S A iota / Delta_min.",
+      Kind::big_o, check, {one_agent});
 }
 
 Claim explicit_regret() {
@@ -230,12 +213,10 @@ Claim explicit_regret() {
     const Real worst_regret = most.gaps * (f.parameters.t0 / f.shape.horizon) / path.episodes();
     if (f.simulated && certainly(bound < worst_regret)) judge.mean_at_most(path.shared<Regret>().value, bound, f.t1);
   };
-  Claim claim = on_g1("x3-regret", "X3",
-                      "On G1 the errors Q - Q* >= epsilon sum to at most F(epsilon), for all epsilon; and E Regret <= "
-                      "F(Delta_min) + delta (H + 1) T1 / 2.",
-                      0, check);
-  claim.kind = Kind::mean;
-  return claim;
+  return on_g1("x3-regret", "X3",
+               "On G1 the errors Q - Q* >= epsilon sum to at most F(epsilon), for all epsilon; and E Regret <= "
+               "F(Delta_min) + delta (H + 1) T1 / 2.",
+               Kind::mean, check);
 }
 
 }  // namespace
@@ -245,8 +226,12 @@ Claims regret_claims() {
           refutable(bands_add_up(
               "eq-43", "The dyadic bands of Q - Q* from epsilon = H/5 up to H add up to 1[Q - Q* >= epsilon].", false)),
           bands_add_up("eq-43-repaired", "eq-43 with the top band left open.", true),
-          few_large_errors(),
-          small_clipped_errors(),
+          on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
+                "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.",
+                Kind::probable, bound_large_errors<false>),
+          on_g1("lemma-4.1-clip", "Lemma 4.1, (8)",
+                "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.",
+                Kind::probable, bound_large_errors<true>),
           few_errors_above_the_gap(),
           errors_cover_gaps(),
           clipped_errors_cover_regret(),

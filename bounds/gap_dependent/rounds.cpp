@@ -1,9 +1,5 @@
 #include <set>
 
-#include "fedq/catalogue/constants.hpp"
-#include "fedq/catalogue/events.hpp"
-#include "fedq/catalogue/hypotheses.hpp"
-#include "fedq/catalogue/reach.hpp"
 #include "fedq/catalogue/triggers.hpp"
 #include "topics.hpp"
 
@@ -48,14 +44,15 @@ struct TypeBounds {
   Real second, third, fourth, all;
 };
 
-Claim late(std::string id, std::string source, std::string statement, void (*check)(const Path&, Judge&)) {
+Claim late(std::string id, std::string source, std::string statement, void (*check)(const Path&, Judge&),
+           Kind kind = Kind::probable) {
   constexpr Needs large_c_min{"25 H iota < C_min", [](const Facts& f) {
                                 return certainly(25 * f.H * greater(f.iota, f.paper_iota) < Constants(f).c_min);
                               }};
-  return {std::move(id), std::move(source), std::move(statement), Kind::probable,
+  return {std::move(id), std::move(source), std::move(statement), kind,
           OnPaths{.hypotheses = regret_setting({random_starts, g_mdp, large_c_min}),
                   .given = g1_to_e4,
-                  .deltas = 5,
+                  .deltas = kind == Kind::observation ? 0 : 5,
                   .check = check}};
 }
 
@@ -115,14 +112,11 @@ Claim third_type() {
     const Count triples = bound_each_triple(path, 3, path.shared<TypeBounds>().third, judge);
     judge.at({}).require(Real(triples) <= path.facts->shape.cells(), "at most H S triples have such triggers");
   };
-  return {"type-3", "Equation (78)",
-          "At most H S other triples trigger with i1 < N <= i1 + i2, each at most 1 + ln(1 + i2 / i1) / ln(1 + 1/(3 "
-          "L)) times.",
-          Kind::probable,
-          OnPaths{.hypotheses = {paper_trigger, synchronised, has_gap, random_starts, g_mdp},
-                  .given = e4,
-                  .deltas = 1,
-                  .check = check}};
+  return probable_claim(
+      "type-3", "Equation (78)",
+      "At most H S other triples trigger with i1 < N <= i1 + i2, each at most 1 + ln(1 + i2 / i1) / ln(1 + 1/(3 "
+      "L)) times.",
+      {paper_trigger, synchronised, has_gap, random_starts, g_mdp}, e4, check);
 }
 
 Claim fourth_type() {
@@ -155,12 +149,10 @@ Claim rounds_by_type() {
                   lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds));
     judge.constant(path.length() / order_of_rounds(path));
   };
-  Claim claim = late("thm-3.3", "Theorem 3.3",
-                     "K = O(M H^3 S A ln(M H^2 iota) + ... + H^2 ln(T / (H S A))). Explicitly, K <= H S A tau(i1) plus "
-                     "the bounds of types II to IV; a case bites only where that beats X2.",
-                     check);
-  claim.kind = Kind::big_o;
-  return claim;
+  return late("thm-3.3", "Theorem 3.3",
+              "K = O(M H^3 S A ln(M H^2 iota) + ... + H^2 ln(T / (H S A))). Explicitly, K <= H S A tau(i1) plus "
+              "the bounds of types II to IV; a case bites only where that beats X2.",
+              check, Kind::big_o);
 }
 
 Claim switches_by_type() {
@@ -170,10 +162,10 @@ Claim switches_by_type() {
                   lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds) - 1);
     judge.constant(path.switches / order_of_rounds(path));
   };
-  Claim claim = late(
-      "cor-3.4", "Corollary 3.4",
-      "At M = 1 the policy switches at most K - 1 times, and so less often than the explicit bound of thm-3.3.", check);
-  claim.kind = Kind::big_o;
+  Claim claim =
+      late("cor-3.4", "Corollary 3.4",
+           "At M = 1 the policy switches at most K - 1 times, and so less often than the explicit bound of thm-3.3.",
+           check, Kind::big_o);
   std::get<OnAnyRuns>(claim.body).add<Path>(one_agent);
   return claim;
 }
@@ -222,11 +214,8 @@ Claim limiting_slope() {
     }
     judge.at_most(abs(std::ssize(rounds) / growth * log(1 + 1 / path.facts->L) - 1), Real(1) / 100);
   };
-  Claim claim = late("x4-slope", "X4",
-                     "K / ln T tends to 1 / ln(1 + 1/L). Observed to 1%, over 10 or more rounds of type IV.", check);
-  claim.kind = Kind::observation;
-  std::get<OnAnyRuns>(claim.body).deltas = 0;
-  return claim;
+  return late("x4-slope", "X4", "K / ln T tends to 1 / ln(1 + 1/L). Observed to 1%, over 10 or more rounds of type IV.",
+              check, Kind::observation);
 }
 
 }  // namespace

@@ -1,12 +1,29 @@
 #include "fedq/catalogue/triggers.hpp"
 
-#include "fedq/catalogue/constants.hpp"
-#include "fedq/catalogue/events.hpp"
-#include "fedq/catalogue/hypotheses.hpp"
 #include "topics.hpp"
 
 namespace fedq::claims {
 namespace {
+
+/// (4), written apart from the learner's own.
+Count threshold_of(const Path& path, const Block& block) {
+  const Parameters& p = path.facts->parameters;
+  return std::max<Count>(1, block.before / (Count{p.agents} * p.shape.horizon * (p.shape.horizon + 1)));
+}
+
+bool triggers(const Path& path, const Block& block) { return block.most >= threshold_of(path, block); }
+
+/// The type, 1 to 4, of a trigger at N^k = `visits` (Section 5.2). Past i1 it is 0 without a gap or a G-MDP, since i2
+/// is then not defined. None if the count is inside the enclosure of a boundary.
+std::optional<int> trigger_type(const Facts& facts, const Constants& constants, int triple, Count visits) {
+  const Truth early = visits <= constants.i1;
+  if (certainly(early)) return 1;
+  const Truth middle = visits <= constants.i1 + constants.i2;
+  if (early == Truth::unknown || middle == Truth::unknown) return std::nullopt;
+  if (!facts.min_gap || !facts.support.is_g_mdp()) return 0;
+  if (middle == Truth::no) return 4;
+  return facts.is_optimal(triple) && facts.support.occupancy[triple / facts.shape.actions] > 0 ? 3 : 2;
+}
 
 Claim rounds_end_at_the_threshold() {
   const auto check = [](const Path& path, Judge& judge) {
@@ -116,10 +133,9 @@ Claim all_agents_add_visits() {
       if (type != 1) judge.at(block).at_most(block.before, 3 * path.facts->L * block.visits);
     }
   };
-  return {
-      "lemma-5.3", "Lemma 5.3", "A triple that triggers with N > i1 grows by a factor of at least 1 + 1/(3 L).",
-      Kind::probable,
-      OnPaths{.hypotheses = {paper_trigger, synchronised, random_starts}, .given = e4, .deltas = 1, .check = check}};
+  return probable_claim("lemma-5.3", "Lemma 5.3",
+                        "A triple that triggers with N > i1 grows by a factor of at least 1 + 1/(3 L).",
+                        {paper_trigger, synchronised, random_starts}, e4, check);
 }
 
 Claim constant_of_lemma_5_3() {
@@ -134,16 +150,6 @@ Claim constant_of_lemma_5_3() {
 }
 
 }  // namespace
-
-std::optional<int> trigger_type(const Facts& facts, const Constants& constants, int triple, Count visits) {
-  const Truth early = visits <= constants.i1;
-  if (certainly(early)) return 1;
-  const Truth middle = visits <= constants.i1 + constants.i2;
-  if (early == Truth::unknown || middle == Truth::unknown) return std::nullopt;
-  if (!facts.min_gap || !facts.support.is_g_mdp()) return 0;
-  if (middle == Truth::no) return 4;
-  return facts.is_optimal(triple) && facts.support.occupancy[triple / facts.shape.actions] > 0 ? 3 : 2;
-}
 
 TriggerType trigger_types(const EpisodicMdp& mdp, const Parameters& parameters) {
   const auto facts = std::make_shared<const Facts>(mdp, parameters, Precision::screening);

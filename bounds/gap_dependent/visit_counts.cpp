@@ -1,7 +1,3 @@
-#include "fedq/catalogue/constants.hpp"
-#include "fedq/catalogue/events.hpp"
-#include "fedq/catalogue/hypotheses.hpp"
-#include "fedq/catalogue/reach.hpp"
 #include "topics.hpp"
 
 namespace fedq::claims {

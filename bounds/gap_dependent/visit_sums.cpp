@@ -1,5 +1,3 @@
-#include "fedq/catalogue/constants.hpp"
-#include "fedq/catalogue/hypotheses.hpp"
 #include "topics.hpp"
 
 namespace fedq::claims {
@@ -171,11 +169,9 @@ Claim burn_in() {
                   (f.parameters.agents > 1 ? f.H + root : f.H) * path.steps());
     judge.constant(total / (scale * (pow(f.H, 3) + root)));
   };
-  Claim claim = sure_claim("eq-42", "Equation (42)",
-                           "The terms Y of all visits sum to at most 5 M H^4 S A + 2 M H^(5/2) S A sqrt(iota).",
-                           {paper_trigger}, check);
-  claim.kind = Kind::big_o;
-  return claim;
+  return {"eq-42", "Equation (42)",
+          "The terms Y of all visits sum to at most 5 M H^4 S A + 2 M H^(5/2) S A sqrt(iota).", Kind::big_o,
+          OnPaths{.hypotheses = {paper_trigger}, .check = check}};
 }
 
 Claim size_of_iota() {

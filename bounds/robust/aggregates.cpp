@@ -1,6 +1,4 @@
-#include "fedq/catalogue/robust.hpp"
 #include "fedq/mdp/evaluate.hpp"
-#include "fedq/robust/agent.hpp"
 #include "topics.hpp"
 
 namespace fedq::claims {

@@ -1,6 +1,4 @@
-#include "fedq/catalogue/robust.hpp"
-#include "fedq/mdp/file.hpp"
-#include "fedq/robust/simulation.hpp"
+#include "fedq/mdp/evaluate.hpp"
 #include "topics.hpp"
 
 namespace fedq::claims {
@@ -140,6 +138,26 @@ Claim explicit_error() {
 }
 
 }  // namespace
+
+std::vector<Real> bellman(const RobustFacts& facts, const std::vector<Real>& q) {
+  const std::vector<Real> values = robust::greedy_values(facts.mdp.shape, q);
+  std::vector<Real> result;
+  result.reserve(q.size());
+  for (int pair = 0; pair < std::ssize(q); ++pair) {
+    result.push_back(facts.model.reward(pair) + facts.gamma * expectation(facts.model.next(pair), values));
+  }
+  return result;
+}
+
+Errors::Errors(const RobustPath& path) : rho(1 - path.facts->alpha * (1 - path.facts->gamma)) {
+  const RobustFacts& f = *path.facts;
+  e.push_back(sup_distance<Real>({f.parameters.q0.begin(), f.parameters.q0.end()}, f.q_star));
+  for (const RobustEpoch& epoch : path.epochs) {
+    targets.push_back(bellman(f, epoch.q_before));
+    e.push_back(sup_distance(epoch.q_after, f.q_star));
+    most_xi = greater(most_xi, xi.emplace_back(sup_distance(epoch.aggregate, targets.back())));
+  }
+}
 
 Claims robust_error_claims() {
   return {error_splits(), one_step(), all_steps(),     transient(), unguarded(transient(), alpha_at_most_one),

@@ -1,4 +1,3 @@
-#include "fedq/catalogue/robust.hpp"
 #include "fedq/robust/server.hpp"
 #include "topics.hpp"
 

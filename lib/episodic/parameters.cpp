@@ -16,18 +16,6 @@ void check_agents(const Shape& shape, const Algorithm& algorithm, int agents) {
   }
 }
 
-void check_sizes(const Shape& shape, const Settings& settings) {
-  const int agents = settings.agents;
-  check_agents(shape, settings.algorithm, agents);
-  if (settings.episodes < 1 || settings.episodes > limits::episodes) {
-    refuse("the number of episodes per agent must be from 1 to {}", limits::episodes);
-  }
-  if (settings.episodes > limits::steps / agents / shape.horizon) {
-    refuse("episodes times agents times horizon is past the limit of {} steps; give at most {} episodes", limits::steps,
-           limits::steps / agents / shape.horizon);
-  }
-}
-
 }  // namespace
 
 Properties Parameters::properties() const {
@@ -51,15 +39,23 @@ void validate(const Parameters& parameters) {
 }
 
 Parameters resolve(const Shape& shape, const Settings& settings) {
-  check_sizes(shape, settings);
+  const int agents = settings.agents;
+  check_agents(shape, settings.algorithm, agents);
+  if (settings.episodes < 1 || settings.episodes > limits::episodes) {
+    refuse("the number of episodes per agent must be from 1 to {}", limits::episodes);
+  }
+  if (settings.episodes > limits::steps / agents / shape.horizon) {
+    refuse("episodes times agents times horizon is past the limit of {} steps; give at most {} episodes", limits::steps,
+           limits::steps / agents / shape.horizon);
+  }
   if (!is_inside_unit_interval(settings.delta)) refuse("delta = {} is not in (0, 1)", to_text(settings.delta));
   if (settings.variant.cumulative_bonus && settings.variant.bonus_per_visit) refuse("give one bonus, not two");
   if ((settings.variant.has_bonus() || settings.variant.trigger) && !settings.algorithm->properties.paper_rate)
     refuse("{} has no bonus or trigger to replace", settings.algorithm->name);
   Parameters parameters{.shape = shape,
                         .algorithm = settings.algorithm,
-                        .agents = settings.agents,
-                        .t0 = settings.episodes * settings.agents * shape.horizon,
+                        .agents = agents,
+                        .t0 = settings.episodes * agents * shape.horizon,
                         .delta = settings.delta,
                         .variant = settings.variant};
   parameters.c = settings.c ? *settings.c : short_decimal_above(settings.algorithm->default_c(parameters));

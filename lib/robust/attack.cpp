@@ -30,27 +30,25 @@ Number more_harmful(const View<Number>& view, const Number& low, const Number& h
   return harm(low) > harm(high) ? low : high;
 }
 
-template <Ordered Number>
-Number at_the_rim(const View<Number>& view) {
-  const auto [least, most] = std::ranges::minmax(view.honest.subspan(view.byzantine));
-  return more_harmful(view, least, most);
-}
-
-// The median rises with each message, so the worst case pushes every spoiled bucket past all the others.
-template <Ordered Number>
-Number past_the_rim(const View<Number>& view) {
-  const auto [least, most] = std::ranges::minmax(view.honest);
-  const Number reach = (most - least + 1) * Number(std::ssize(view.honest));
-  return more_harmful<Number>(view, least - reach, most + reach);
-}
-
 Attack attack_named(std::string_view name, const Rational& size) {
   if (name == "none") return {};
   if (name == "huge") {
     return in_unison(name, [size]<Ordered Number>(const View<Number>&) { return from_rational<Number>(size); });
   }
-  if (name == "edge") return in_unison(name, [](const auto& view) { return at_the_rim(view); });
-  if (name == "worst") return in_unison(name, [](const auto& view) { return past_the_rim(view); });
+  if (name == "edge") {
+    return in_unison(name, [](const auto& view) {
+      const auto [least, most] = std::ranges::minmax(view.honest.subspan(view.byzantine));
+      return more_harmful(view, least, most);
+    });
+  }
+  if (name == "worst") {
+    // The median rises with each message, so the worst case pushes every spoiled bucket past all the others.
+    return in_unison(name, []<Ordered Number>(const View<Number>& view) {
+      const auto [least, most] = std::ranges::minmax(view.honest);
+      const Number reach = (most - least + 1) * Number(std::ssize(view.honest));
+      return more_harmful<Number>(view, least - reach, most + reach);
+    });
+  }
   if (name == "steer") {
     return in_unison(name, [size]<Ordered Number>(const View<Number>& view) {
       const Number others = std::accumulate(view.honest.begin() + view.byzantine, view.honest.end(), Number{});

@@ -15,14 +15,6 @@ std::vector<Number> converted(const std::vector<Rational>& exact) {
   return result;
 }
 
-template <Ordered Number>
-Number distance(const std::vector<Number>& a, const std::vector<Number>& b) {
-  using std::abs;
-  Number most{};
-  for (std::size_t i = 0; i < a.size(); ++i) most = greater<Number>(most, abs(a[i] - b[i]));
-  return most;
-}
-
 }  // namespace
 
 template <Ordered Number>
@@ -65,7 +57,7 @@ void Simulation<Number>::write_trace(Random random, const trace::Sink& write) co
 
 template <Ordered Number>
 std::optional<Real> Simulation<Number>::bound() const {
-  return error_bound(parameters_, distance(parameters_.q0, solution_.q));
+  return error_bound(parameters_, sup_distance(parameters_.q0, solution_.q));
 }
 
 template <Ordered Number>
@@ -117,7 +109,8 @@ const trace::Epoch<Number>& Simulation<Number>::Run::play_epoch(bool keep_counts
 
 template <Ordered Number>
 Totals<Number> Simulation<Number>::Run::totals() const {
-  return {rounds_, scalars_, {distance(epoch_.q, shared_->q_star_), diverged_ ? Finiteness::inf : Finiteness::finite}};
+  return {
+      rounds_, scalars_, {sup_distance(epoch_.q, shared_->q_star_), diverged_ ? Finiteness::inf : Finiteness::finite}};
 }
 
 template class Simulation<double>;

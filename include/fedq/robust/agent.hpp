@@ -18,6 +18,14 @@ std::vector<Number> greedy_values(const Shape& shape, const std::vector<Number>&
   return values;
 }
 
+template <Scalar Number>
+Number sup_distance(const std::vector<Number>& a, const std::vector<Number>& b) {
+  using std::abs;
+  Number most{};
+  for (std::size_t i = 0; i < a.size(); ++i) most = greater(most, Number(abs(a[i] - b[i])));
+  return most;
+}
+
 /// An honest message: the empirical Bellman operator R + gamma sum_s' (count / total) max_a Q(s', a) at one pair.
 template <Scalar Number>
 Number local_message(const Number& reward, const Number& discount, std::span<const Move> samples,

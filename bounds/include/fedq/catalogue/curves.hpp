@@ -11,10 +11,14 @@ namespace fedq::experiments {
 
 using Values = std::vector<double>;
 
+inline constexpr Count paper_episodes = 10'000'000;
+/// Of Figures 1 and 2.
+inline constexpr std::array<Shape, 2> regret_shapes{{{2, 2, 2}, {5, 3, 2}}};
+
 /// Appendix B: c = 2 and iota = 1.
 Settings paper_settings(int agents, Count episodes, Algorithm algorithm = Algorithm::fedq_hoeffding);
 /// Appendix B's random model. Its seed is fixed, so that the seed of a run changes only the paths.
-EpisodicMdp paper_model(int horizon, int states, int actions);
+EpisodicMdp paper_model(const Shape& shape);
 /// The model of Robust Fed-Q's figures.
 DiscountedMdp robust_model();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fedq/catalogue.hpp"
+#include "fedq/robust/agent.hpp"
 
 /// What the claims about Robust Fed-Q share. We had a summary of that paper, not its text.
 namespace fedq::claims {
@@ -24,7 +25,7 @@ inline Claim robust_claim(std::string id, std::string statement, Kind kind, decl
 /// T* Q.
 std::vector<Real> bellman(const RobustFacts& facts, const std::vector<Real>& q);
 
-Real sup_distance(const std::vector<Real>& a, const std::vector<Real>& b);
+using robust::sup_distance;
 
 /// The quantities of the proof.
 struct Errors {

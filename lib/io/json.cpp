@@ -92,13 +92,12 @@ Count Value::count(Count least, Count most) const {
   return blame([&] { return parse_count(text, least, most); });
 }
 
-int Value::key_index(int size) const {
-  return static_cast<int>(blame([&] { return parse_count(key(), 0, size - 1); }));
-}
-
 std::vector<std::pair<int, Value>> Value::keyed_by_index(int size) const {
   std::vector<std::pair<int, Value>> entries;
-  for (const Value entry : object()) entries.emplace_back(entry.key_index(size), entry);
+  for (const Value entry : object()) {
+    const Count index = entry.blame([&] { return parse_count(entry.key(), 0, size - 1); });
+    entries.emplace_back(static_cast<int>(index), entry);
+  }
   constexpr auto index = &std::pair<int, Value>::first;
   std::ranges::sort(entries, {}, index);
   const auto twice = std::ranges::adjacent_find(entries, {}, index);

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -89,7 +88,6 @@ class Value {
   [[nodiscard]] Count count(Count least, Count most) const;
   /// A whole number from 0 to size - 1.
   [[nodiscard]] int index(int size) const { return static_cast<int>(count(0, size - 1)); }
-  [[nodiscard]] int key_index(int size) const;
 
   /// The entries of an object whose keys are 0 to size() - 1, in that order.
   [[nodiscard]] std::vector<Value> by_index() const;
@@ -102,6 +100,13 @@ class Value {
     }
     int state = 0;
     for (const Value entry : list(states, "state")) take(state++, entry);
+  }
+
+  /// Calls `take(entry)` for each entry of a table over [state][action], in order.
+  void for_each_pair(int states, int actions, std::invocable<Value> auto take) const {
+    for (const Value state : list(states, "state")) {
+      for (const Value entry : state.list(actions, "action")) take(entry);
+    }
   }
 
   /// The file, the line and the JSON path.

@@ -1,5 +1,6 @@
 #include "fedq/io/output.hpp"
 
+#include <gmp.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -7,11 +8,14 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <iostream>
 
 #include "fedq/core/error.hpp"
-#include "fedq/core/memory.hpp"
+
+// FLINT defines `ulong` and `slong` as macros, so it comes last.
+#include <flint/flint.h>
 
 namespace fedq::io {
 namespace {
@@ -39,7 +43,9 @@ extern "C" void stop_on_signal(int signal) {
   std::raise(signal);
 }
 
-[[noreturn]] void stop_for_memory() {
+/// GMP and FLINT cannot survive a failed allocation, and would abort.
+void* stop_if_null(void* memory) {
+  if (memory != nullptr) return memory;
   remove_partial_files();
   std::fputs("fedq: out of memory\n", stderr);
   std::_Exit(2);
@@ -81,7 +87,16 @@ void guard_output_files() {
     if (std::signal(signal, stop_on_signal) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
   }
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-  on_exhausted_memory(stop_for_memory);
+  // NOLINTBEGIN(*-no-malloc): both libraries free these with free
+  const auto allocate = [](std::size_t size) { return stop_if_null(std::malloc(size)); };
+  mp_set_memory_functions(
+      allocate, [](void* old, std::size_t, std::size_t size) { return stop_if_null(std::realloc(old, size)); },
+      nullptr);
+  __flint_set_memory_functions(
+      allocate, [](std::size_t count, std::size_t size) { return stop_if_null(std::calloc(count, size)); },
+      [](void* old, std::size_t size) { return stop_if_null(std::realloc(old, size)); },
+      [](void* memory) { std::free(memory); });
+  // NOLINTEND(*-no-malloc)
 }
 
 OutputFile::OutputFile(const fs::path& path) : name_(path) {

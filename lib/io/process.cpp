@@ -7,7 +7,6 @@
 #include <array>
 #include <cstring>
 #include <memory>
-#include <vector>
 
 #include "fedq/core/error.hpp"
 

@@ -67,11 +67,8 @@ class ModelReader {
     const Value first = steps.front();
     shape() = table.blame([&] { return checked_shape(shape().horizon, first.size(), first.begin().size()); });
     for (const Value step : steps) {
-      for (const Value state : step.list(shape().states, "state")) {
-        for (const Value reward : state.list(shape().actions, "action")) {
-          draft_.tables.rewards.push_back(ModelNumbers::number(reward));
-        }
-      }
+      step.for_each_pair(shape().states, shape().actions,
+                         [&](Value reward) { draft_.tables.rewards.push_back(ModelNumbers::number(reward)); });
     }
   }
 

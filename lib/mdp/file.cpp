@@ -1,7 +1,6 @@
 #include "fedq/mdp/file.hpp"
 
 #include <filesystem>
-#include <iostream>
 
 #include "fedq/io/input.hpp"
 #include "fedq/number/text.hpp"
@@ -10,14 +9,6 @@
 
 namespace fedq {
 namespace {
-
-LoadedMdp named(std::string_view name, std::invocable auto load) {
-  try {
-    return load();
-  } catch (const InputError& error) {
-    refuse("{}: {}", name, error.what());
-  }
-}
 
 void append_law(std::string& out, const Law<Rational>& law, int states) {
   const bool dense = std::ssize(law) == states;
@@ -88,22 +79,6 @@ LoadedMdp load_mdp(const std::string& source, const ModelOptions& options, std::
   std::error_code ignored;
   if (std::filesystem::exists(source, ignored)) return read(io::open_input(source), source);
   return {built_in_mdp(source, options)};
-}
-
-Mdp built_in_mdp(const std::string& name, const ModelOptions& options) {
-  if (const auto text = named_model(name)) return parse_mdp(*text, name, options).mdp;
-  const auto read = [&] {
-    auto draft = read_family(name, options);
-    if (!draft)
-      refuse(
-          "no such file, named model or family; the families are random, gap, riverswim, grid, forest and coin-toss");
-    return finish(std::move(*draft), options);
-  };
-  return named(name, read).mdp;
-}
-
-LoadedMdp load_mdp(const std::string& source, const ModelOptions& options) {
-  return load_mdp(source, options, std::cin);
 }
 
 EpisodicMdp episodic(Mdp mdp) {

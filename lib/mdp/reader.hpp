@@ -45,12 +45,15 @@ Draft read_gymnasium_model(json::Value root);
 /// Whichever of the two it is.
 Draft read_any_model(json::Value root);
 
-/// The text of a model that the built-in cases know by name, if `name` is one.
-std::optional<std::string_view> named_model(std::string_view name);
-
-/// None if `source` does not start with the name of a family.
-std::optional<Draft> read_family(std::string_view source, const ModelOptions& options);
-
 LoadedMdp finish(Draft draft, const ModelOptions& options);
+
+/// Runs `load`, and puts `name` in front of any refusal.
+LoadedMdp named(std::string_view name, std::invocable auto load) {
+  try {
+    return load();
+  } catch (const InputError& error) {
+    refuse("{}: {}", name, error.what());
+  }
+}
 
 }  // namespace fedq

@@ -31,7 +31,6 @@ Interval enclose(const Rational& low, const Rational& high) {
 
 Rational lower_end(const Interval& x) { return exact_value(&x.backend().data()->left); }
 Rational upper_end(const Interval& x) { return exact_value(&x.backend().data()->right); }
-bool is_bounded(const Interval& x) { return mpfi_bounded_p(x.backend().data()) != 0; }
 double to_double(const Interval& x) { return mpfi_get_d(x.backend().data()); }
 Interval lesser(const Interval& a, const Interval& b) { return end_by_end(mpfr_min, a, b); }
 Interval greater(const Interval& a, const Interval& b) { return end_by_end(mpfr_max, a, b); }

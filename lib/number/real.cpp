@@ -102,8 +102,8 @@ Real::Real(const Rational& x) {
 
 template <std::same_as<Interval> Enclosure>
 Real::Real(const Enclosure& x) : bracket_(Bracket::everything()) {
-  if (!is_bounded(x)) return;
   const auto* data = x.backend().data();
+  if (mpfi_bounded_p(data) == 0) return;
   if (mpfr_equal_p(&data->left, &data->right) != 0) {
     *this = upper_end(x);
     return;
@@ -208,17 +208,13 @@ Real sqrt(const Real& x) {
 
 Real log(const Real& x) {
   if (certainly(x <= 0)) throw std::domain_error("logarithm of a number that is not positive");
-  return Arithmetic::increasing(x, [](const auto& y) {
-    using std::log;
-    return log(y);
-  });
+  using std::log;
+  return Arithmetic::increasing(x, [](const auto& y) { return log(y); });
 }
 
 Real exp(const Real& x) {
-  return Arithmetic::increasing(x, [](const auto& y) {
-    using std::exp;
-    return exp(y);
-  });
+  using std::exp;
+  return Arithmetic::increasing(x, [](const auto& y) { return exp(y); });
 }
 
 Real pow(const Real& base, const Real& exponent) {

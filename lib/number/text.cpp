@@ -1,7 +1,5 @@
 #include "fedq/number/text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstring>

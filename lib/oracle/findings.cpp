@@ -1,6 +1,5 @@
 #include "findings.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "fedq/core/error.hpp"
@@ -14,6 +13,12 @@ namespace {
 constexpr std::string_view slip_found = "this is what a known slip gives";
 constexpr std::string_view drifted_q = "Q, after all its updates";
 constexpr double float32_mismatch = 2e-5;  // some hundreds of roundings at 6e-8
+
+/// Whether the value that a slip would give is the one found, even if that went through float32.
+bool explains(double slip, const Divergence& d) {
+  const double miss = std::abs(d.found - slip);
+  return miss <= 1e-6 * std::max(1.0, std::abs(slip)) && miss < std::abs(d.found - d.expected) / 1000;
+}
 
 }  // namespace
 
@@ -34,11 +39,6 @@ Truth Findings::is_between(const Real& found, const Real& low, const Real& high)
   const Truth truth = std::min(low - slack(low) <= found, found <= high + slack(high));
   if (truth == Truth::no) largest_mismatch_ = std::max(largest_mismatch_, outside / std::max(1.0, std::abs(x.low)));
   return truth;
-}
-
-bool explains(double slip, const Divergence& d) {
-  const double miss = std::abs(d.found - slip);
-  return miss <= 1e-6 * std::max(1.0, std::abs(slip)) && miss < std::abs(d.found - d.expected) / 1000;
 }
 
 Divergence Findings::describe_drift(Divergence place, const Real& found, const Real& own) const {
@@ -99,8 +99,17 @@ void refuse_algorithm(std::string_view name) {
       quote(name), did_you_mean(name, known));
 }
 
-std::string name_slips(const std::vector<std::string_view>& slips) {
-  return fmt::format("{}: {}", slip_found, fmt::join(slips, "; or "));
+std::string name_slips(const std::vector<std::string_view>& slips, std::string_view otherwise) {
+  return slips.empty() ? std::string(otherwise) : fmt::format("{}: {}", slip_found, fmt::join(slips, "; or "));
+}
+
+std::string hint_for(const Divergence& divergence, const std::vector<std::pair<std::string_view, double>>& slips,
+                     std::string_view otherwise) {
+  std::vector<std::string_view> matches;
+  for (const auto& [name, value] : slips) {
+    if (explains(value, divergence)) matches.push_back(name);
+  }
+  return name_slips(matches, otherwise);
 }
 
 }  // namespace fedq::oracle

@@ -18,6 +18,7 @@ class Findings {
 
   void begin_round() { ++round_; }
   [[nodiscard]] Count round() const { return round_; }
+  [[nodiscard]] bool has_diverged(Rule rule) const { return states_[static_cast<std::size_t>(rule)].first.has_value(); }
 
   /// Whether low <= found <= high within the tolerance. A NaN or an infinity never is.
   Truth is_between(const Real& found, const Real& low, const Real& high);
@@ -56,7 +57,6 @@ class Findings {
     std::optional<Divergence> first;
   };
 
-  [[nodiscard]] bool has_diverged(Rule rule) const { return states_[static_cast<std::size_t>(rule)].first.has_value(); }
   [[nodiscard]] Divergence describe_drift(Divergence place, const Real& found, const Real& own) const;
 
   std::vector<Rule> rules_;
@@ -70,10 +70,11 @@ class Findings {
 
 [[noreturn]] void refuse_algorithm(std::string_view name);
 
-/// Whether the value that a slip would give is the one found, even if that went through float32.
-bool explains(double slip, const Divergence& divergence);
+/// "this is what A would give, or B", or `otherwise` if there is no slip.
+std::string name_slips(const std::vector<std::string_view>& slips, std::string_view otherwise);
 
-/// "this is what A would give, or B".
-std::string name_slips(const std::vector<std::string_view>& slips);
+/// Names those of the slips, each with the value that it would give, that explain the divergence.
+std::string hint_for(const Divergence& divergence, const std::vector<std::pair<std::string_view, double>>& slips,
+                     std::string_view otherwise);
 
 }  // namespace fedq::oracle

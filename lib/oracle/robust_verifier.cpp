@@ -1,4 +1,3 @@
-#include <numeric>
 #include <ranges>
 
 #include "fedq/core/error.hpp"
@@ -135,15 +134,15 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
         d.agent = agent;
         d.equation = "message = R + gamma (mean of max_a Q(s', a) over the samples)";
         d.inputs = {{"R", reward}, {"gamma", to_double(discount_)}, {"mean next value", mean}};
-        d.hint =
-            hint(d,
-                 {{"no discount", reward + mean},
-                  {"the difference from Q, in place of the target", d.expected - to_double(q_[pair])},
-                  {"a message already relaxed by alpha", to_double(robust::relax(q_[pair], expected, alpha_))},
-                  {"the table from after the epoch",
-                   to_double(robust::local_message(rewards_[pair], discount_, samples,
-                                                   robust::greedy_values(shape_, epoch.q)))}},
-                 "an agent makes no local update within an epoch; give null as the counts of one that is not honest");
+        d.hint = hint_for(
+            d,
+            {{"no discount", reward + mean},
+             {"the difference from Q, in place of the target", d.expected - to_double(q_[pair])},
+             {"a message already relaxed by alpha", to_double(robust::relax(q_[pair], expected, alpha_))},
+             {"the table from after the epoch",
+              to_double(
+                  robust::local_message(rewards_[pair], discount_, samples, robust::greedy_values(shape_, epoch.q)))}},
+            "an agent makes no local update within an epoch; give null as the counts of one that is not honest");
         return d;
       });
     }
@@ -175,12 +174,12 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
         return robust::relax(q, robust::median_of_means<double>(plain, robust::deal_buckets(agents_, count)).value,
                              alpha);
       };
-      d.hint = hint(d,
-                    {{"plain averaging", with_buckets(1)},
-                     {"the median of the messages, with no buckets", with_buckets(agents_)},
-                     {"alpha and 1 - alpha swapped", robust::relax(q, (least + most) / 2, 1 - alpha)},
-                     {"no relaxation by alpha", (least + most) / 2}},
-                    "the buckets must be those that the trace states, and the median is taken for each pair apart");
+      d.hint = hint_for(d,
+                        {{"plain averaging", with_buckets(1)},
+                         {"the median of the messages, with no buckets", with_buckets(agents_)},
+                         {"alpha and 1 - alpha swapped", robust::relax(q, (least + most) / 2, 1 - alpha)},
+                         {"no relaxation by alpha", (least + most) / 2}},
+                        "the buckets must be those that the trace states, and the median is taken for each pair apart");
       return d;
     });
   }
@@ -192,16 +191,6 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
     own = least ? lesser(greater(found, robust::relax(own, *least, alpha_)), robust::relax(own, *most, alpha_)) : found;
     if (own.is_exact()) own = Real(own.interval());  // fractions would lengthen with every epoch
     findings_.judge_drift(found, own, shape_.place_of_pair(pair));
-  }
-
-  static std::string hint(const Divergence& divergence,
-                          std::initializer_list<std::pair<std::string_view, double>> slips,
-                          std::string_view otherwise) {
-    std::vector<std::string_view> matches;
-    for (const auto& [name, value] : slips) {
-      if (explains(value, divergence)) matches.push_back(name);
-    }
-    return matches.empty() ? std::string(otherwise) : name_slips(matches);
   }
 
   Shape shape_;

@@ -31,13 +31,12 @@ TriggerRule::TriggerRule(Parameters parameters, Findings& findings)
     : parameters_(std::move(parameters)), findings_(findings), own_(parameters_.shape.cells()) {}
 
 void TriggerRule::judge(const trace::Round& round, std::span<const Count> visits, const VisitLimits& limits) {
-  if (has_diverged_) return;
+  if (findings_.has_diverged(Rule::trigger)) return;
   std::optional<Divergence> divergence = std::exchange(ended_early_, std::nullopt);
   if (const auto breach = divergence ? std::nullopt : find_breach(round, limits)) {
     (breach->played_on ? divergence : ended_early_) = describe(*breach, round, visits, limits);
   }
-  has_diverged_ = divergence.has_value();
-  findings_.judge(Rule::trigger, has_diverged_ ? Truth::no : Truth::yes, [&] { return divergence.value(); });
+  findings_.judge(Rule::trigger, divergence ? Truth::no : Truth::yes, [&] { return divergence.value(); });
 }
 
 auto TriggerRule::played_on(const Moves& moves, bool in_order, std::span<const Count> limits) -> std::optional<Breach> {
@@ -117,7 +116,7 @@ Divergence TriggerRule::describe(const Breach& breach, const trace::Round& round
     }
     if (!find_breach(round, {mistaken, limits.cells})) slips.push_back(name);
   }
-  d.hint = slips.empty() ? general_hint : name_slips(slips);
+  d.hint = name_slips(slips, general_hint);
   return d;
 }
 

@@ -33,7 +33,6 @@ class TriggerRule {
   Findings& findings_;
   std::vector<Count> own_;                 // one agent's visits; all 0 between calls
   std::optional<Divergence> ended_early_;  // which only the last round may
-  bool has_diverged_ = false;
 };
 
 }  // namespace fedq::oracle

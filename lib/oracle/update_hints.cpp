@@ -52,8 +52,8 @@ struct Attempt {
   [[nodiscard]] double result(const UpdateInputs& in, double added_bonus) const {
     double q = in.before.q;
     double t = static_cast<double>(in.before.visits) + shift;
-    std::pair<int, double> known{-1,
-                                 0};  // the next value is the same for all of an agent's visits, unless taken singly
+    // The next value is the same for all of an agent's visits, unless taken singly.
+    std::pair<int, double> known{-1, 0};
     for (const auto& sample : samples) {
       const bool is_stale = known.first < 0 || grouping == Grouping::each_visit ||
                             (grouping == Grouping::each_agent && known.first != sample.agent);
@@ -72,6 +72,11 @@ struct Slip {
   std::function<void(Attempt&)> make;
 };
 
+/// Sets b_t = `scale` / sqrt(t).
+auto bonus_of(double scale) {
+  return [scale](Attempt& a) { a.bonus = [scale](double t) { return scale / std::sqrt(t); }; };
+}
+
 std::vector<Slip> known_slips(const Parameters& p, const UpdateInputs& in, double added_bonus) {
   using enum Attempt::Grouping;
   const double h = p.shape.horizon;
@@ -81,9 +86,6 @@ std::vector<Slip> known_slips(const Parameters& p, const UpdateInputs& in, doubl
     return [value](Attempt& a) {
       for (auto& sample : a.samples) sample.value = value(sample);
     };
-  };
-  const auto bonus_of = [](double scale) {
-    return [scale](Attempt& a) { a.bonus = [scale](double t) { return scale / std::sqrt(t); }; };
   };
   std::vector<Slip> slips{
       {"eta and 1 - eta swapped", [=](Attempt& a) { a.rate = [=](double t) { return 1 - (h + 1) / (h + t); }; }},
@@ -139,10 +141,7 @@ void explain_update(const Parameters& p, const UpdateInputs& in, Divergence& d) 
   const double added_bonus = in.after.bonus - kept * in.before.bonus;
   Attempt paper{horizon, case_1 ? Attempt::Grouping::each_visit : Attempt::Grouping::pooled, in.samples};
   paper.rate = [horizon](double t) { return (horizon + 1) / (horizon + t); };
-  if (!bernstein)
-    paper.bonus = [scale = to_double(p.c) * std::sqrt(std::pow(horizon, 3) * to_double(p.iota))](double t) {
-      return scale / std::sqrt(t);
-    };
+  if (!bernstein) bonus_of(to_double(p.c) * std::sqrt(std::pow(horizon, 3) * to_double(p.iota)))(paper);
 
   const double plain_mean = paper.mean([](const auto&) { return true; });
   const double mean = case_1 ? (d.expected - added_bonus - kept * in.before.q) / (1 - kept) - in.reward : plain_mean;
@@ -158,19 +157,17 @@ void explain_update(const Parameters& p, const UpdateInputs& in, Divergence& d) 
               {"bonus", added_bonus}};
   if (bernstein) d.inputs.emplace_back("variance", in.after.variance);
 
-  std::vector<std::string_view> matches;
+  std::vector<std::pair<std::string_view, double>> results;
   for (const auto& [name, make] :
        visits <= most_visits_redone ? known_slips(p, in, added_bonus) : std::vector<Slip>()) {
     Attempt attempt = paper;
     make(attempt);
-    if (explains(attempt.result(in, added_bonus), d)) matches.push_back(name);
+    results.emplace_back(name, attempt.result(in, added_bonus));
   }
-  d.hint =
-      matches.empty()
-          ? fmt::format(
-                "no known slip gives this value; if all else is right, it is a changed or simplified bonus of {:.9g}",
-                added_bonus + d.found - d.expected)
-          : name_slips(matches);
+  d.hint = hint_for(
+      d, results,
+      fmt::format("no known slip gives this value; if all else is right, it is a changed or simplified bonus of {:.9g}",
+                  added_bonus + d.found - d.expected));
 }
 
 }  // namespace fedq::oracle

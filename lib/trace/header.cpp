@@ -44,9 +44,7 @@ void read_robust_keys(Value line, Header& header) {
   const Shape shape = tables_of(header.mdp).shape;
   const auto q0 = line.find("q0");
   if (q0 && q0->kind() == json::Kind::list) {
-    for (const Value state : q0->list(shape.states, "state")) {
-      for (const Value entry : state.list(shape.actions, "action")) header.q0.push_back(entry.rational());
-    }
+    q0->for_each_pair(shape.states, shape.actions, [&](Value entry) { header.q0.push_back(entry.rational()); });
   } else {
     header.q0.assign(shape.pairs(), q0 ? q0->rational() : Rational(0));
   }

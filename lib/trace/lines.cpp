@@ -19,9 +19,7 @@ Value steps_of(Value table, int horizon) {
 }
 
 void read_q_of_step(Value table, const Shape& shape, bool exact, std::vector<Real>& q) {
-  for (const Value state : table.list(shape.states, "state")) {
-    for (const Value entry : state.list(shape.actions, "action")) q.push_back(table_number(entry, exact));
-  }
+  table.for_each_pair(shape.states, shape.actions, [&](Value entry) { q.push_back(table_number(entry, exact)); });
 }
 
 void read_episodes(Value episodes, const Shape& shape, Moves& moves, Moves& last_moves) {
@@ -72,13 +70,6 @@ Message<Real> read_message(Value value, bool exact) {
   return {.kind = *non_finite > 0 ? Finiteness::inf : Finiteness::minus_inf};
 }
 
-void for_each_pair(Value table, const Shape& shape, std::invocable<int, Value> auto take) {
-  int pair = 0;
-  for (const Value state : table.list(shape.states, "state")) {
-    for (const Value entry : state.list(shape.actions, "action")) take(pair++, entry);
-  }
-}
-
 }  // namespace
 
 void read_round(Value line, const Header& header, bool exact, Round& round) {
@@ -125,8 +116,9 @@ void read_epoch(Value line, const Header& header, bool exact, Epoch<Real>& epoch
   epoch.messages.resize(shape.pairs());
   for (auto& messages : epoch.messages) messages.clear();
   for (const Value table : line.at("messages").list(header.agents, "agent")) {
-    for_each_pair(table, shape,
-                  [&](int pair, Value entry) { epoch.messages[pair].push_back(read_message(entry, exact)); });
+    int pair = 0;
+    table.for_each_pair(shape.states, shape.actions,
+                        [&](Value entry) { epoch.messages[pair++].push_back(read_message(entry, exact)); });
   }
   epoch.q.clear();
   read_q_of_step(line.at("q"), shape, exact, epoch.q);
@@ -137,8 +129,8 @@ void read_epoch(Value line, const Header& header, bool exact, Epoch<Real>& epoch
     for (const Value table : counts->list(header.agents, "agent")) {
       auto& moves = epoch.counts.emplace_back();
       if (table.kind() == json::Kind::null) continue;
-      for_each_pair(table, shape, [&, &list = moves.emplace()](int pair, Value row) {
-        read_count_row(row, shape.states, pair, 0, total, list);
+      table.for_each_pair(shape.states, shape.actions, [&, &list = moves.emplace(), pair = -1](Value row) mutable {
+        read_count_row(row, shape.states, ++pair, 0, total, list);
         if (list.empty() || list.back().from != pair) row.refuse("the row has no sample");
       });
     }

@@ -14,12 +14,10 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-[[noreturn]] void throw_input_error(const std::string& message);
-
 template <class... Arguments>
   requires(fmt::is_formattable<Arguments>::value && ...)
 [[noreturn]] void refuse(fmt::format_string<Arguments...> message, Arguments&&... arguments) {
-  throw_input_error(fmt::format(message, std::forward<Arguments>(arguments)...));
+  throw InputError(fmt::format(message, std::forward<Arguments>(arguments)...));
 }
 
 }  // namespace fedq

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <istream>
+#include <iostream>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,8 +37,8 @@ struct LoadedMdp {
 LoadedMdp parse_mdp(std::string_view text, std::string_view name, const ModelOptions& options = {});
 
 /// Takes a path, "-" for `standard_input`, a family such as "random:H=5,S=3,A=2,seed=1", or a named model.
-LoadedMdp load_mdp(const std::string& source, const ModelOptions& options, std::istream& standard_input);
-LoadedMdp load_mdp(const std::string& source, const ModelOptions& options = {});
+LoadedMdp load_mdp(const std::string& source, const ModelOptions& options = {},
+                   std::istream& standard_input = std::cin);
 
 /// A family or a named model, even where a file has its name.
 Mdp built_in_mdp(const std::string& name, const ModelOptions& options = {});

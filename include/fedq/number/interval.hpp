@@ -11,7 +11,6 @@ Interval enclose(const Rational& x);
 Interval enclose(const Rational& low, const Rational& high);
 Rational lower_end(const Interval& x);
 Rational upper_end(const Interval& x);
-bool is_bounded(const Interval& x);
 
 /// The midpoint.
 double to_double(const Interval& x);

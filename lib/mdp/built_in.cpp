@@ -57,8 +57,8 @@ struct Family {
   EpisodicMdp (*make)(const Parameters&);
 };
 
-std::vector<Family> families() {
-  return {
+Draft read_family(std::string_view source, const ModelOptions& options) {
+  static const std::vector<Family> families{
       {"random",
        {{"H", ""}, {"S", ""}, {"A", ""}, {"seed", "0"}},
        [](const Parameters& given) { return random_mdp(given.shape(), given.seed()); }},
@@ -76,15 +76,11 @@ std::vector<Family> families() {
        [](const Parameters& given) { return forest(given.size("H"), given.size("S"), given.number("fire")); }},
       {"coin-toss", {{"H", ""}}, [](const Parameters& given) { return coin_toss(given.size("H")); }},
   };
-}
 
-}  // namespace
-
-std::optional<Draft> read_family(std::string_view source, const ModelOptions& options) {
   const std::string_view name = source.substr(0, source.find(':'));
-  const std::vector<Family> known = families();
-  const auto family = std::ranges::find(known, name, &Family::name);
-  if (family == known.end()) return std::nullopt;
+  const auto family = std::ranges::find(families, name, &Family::name);
+  if (family == families.end())
+    refuse("no such file, named model or family; the families are random, gap, riverswim, grid, forest and coin-toss");
   if (options.discount && (name == "gap" || name == "coin-toss"))
     refuse("the {} family is episodic only; leave out `discount`", name);
   Parameters given(family->defaults, std::string(source.substr(std::min(source.size(), name.size() + 1))));
@@ -92,6 +88,38 @@ std::optional<Draft> read_family(std::string_view source, const ModelOptions& op
   Draft draft{.tables = family->make(given)};
   draft.horizon = draft.tables.shape.horizon;
   return draft;
+}
+
+}  // namespace
+
+Mdp built_in_mdp(const std::string& name, const ModelOptions& options) {
+  // Each was made to reach something that a random model does not.
+  static const std::map<std::string_view, std::string_view> named_models{
+      // The next state is a fair coin, and decides the last reward: the most noise that two steps can hold.
+      {"lottery", R"({"horizon": 2, "initial": [1, 0], "rewards": [[[0, 0], [0, 0]], [[0, 0], [1, 0]]],
+                    "transitions": [[[0.5, 0.5], [0.5, 0.5]], [[0.5, 0.5], [0.5, 0.5]]]})"},
+      // One small gap among large ones, so that all four types of trigger occur.
+      {"four-types", R"({"horizon": 2, "rewards": [[[1, 0], [1, 0]], [[1, 0], ["1/64", 0]]],
+                       "transitions": [[[0.5, 0.5], [0.5, 0.5]], [[0.5, 0.5], [0.5, 0.5]]]})"},
+      // A G-MDP with a tie in a state that the optimal policy never visits.
+      {"off-support", R"({"horizon": 2, "initial": [1, 0], "rewards": [[[1, 0], [0, 0]], [[1, 0], [0.5, 0.5]]],
+                        "transitions": [[[1, 0], [0.5, 0.5]], [[0, 1], [0, 1]]]})"},
+      // Enough actions for Theorem 3.3 to beat the bound that needs no gap, even at M = 1.
+      {"wide-bandit", R"({"horizon": 1, "rewards": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, "9/10"]],
+                        "transitions": [[[1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1], [1]]]})"},
+      // The examples of docs/errata.md.
+      {"one-state", R"({"horizon": 2, "rewards": [[1, 0]], "transitions": [[[1], [1]]]})"},
+      {"tied-arms", R"({"horizon": 1, "rewards": [[0.5, 0.5, 0]], "transitions": [[[1], [1], [1]]]})"},
+      {"tied-roads", R"({"horizon": 2, "initial": [1, 0], "rewards": [[[0, 0], [0, 0]], [[1, 0], [1, 0]]],
+                       "transitions": [[[1, 0], [0, 1]], [[1, 0], [0, 1]]]})"},
+      {"swap", R"({"discount": 0.5, "rewards": [[0], [0]], "transitions": [[[0, 1]], [[1, 0]]]})"},
+      {"coin", R"({"discount": 0.5, "rewards": [[1, 0], [-1, -1]],
+                 "transitions": [[[0.5, 0.5], [0.25, 0.75]], [[0.5, 0.5], [0, 1]]]})"},
+  };
+
+  if (const auto model = named_models.find(name); model != named_models.end())
+    return parse_mdp(model->second, name, options).mdp;
+  return named(name, [&] { return finish(read_family(name, options), options); }).mdp;
 }
 
 }  // namespace fedq

@@ -103,7 +103,7 @@ class LeapSampler final : public Sampler {
   };
 
   bool step(Count episodes) {
-    for (; episodes > 0; --episodes) {
+    for (Count played = 0; played < episodes; ++played) {
       if (round_.play_in_step()) return true;
     }
     return false;

@@ -26,7 +26,7 @@ Json play(const robust::Simulation<Number>& simulation, Count path, Random rando
 }
 
 template <Ordered Number>
-decltype(Player::play) paths_of(const DiscountedMdp& mdp, const robust::Settings& settings, std::uint64_t seed) {
+decltype(Player::play) epochs_of(const DiscountedMdp& mdp, const robust::Settings& settings, std::uint64_t seed) {
   const auto simulation = std::make_shared<const robust::Simulation<Number>>(mdp, settings);
   const auto bound = simulation->bound();
   return [simulation, seed, shown = bound ? Json(bound->bracket().high) : Json()](Count path, const Logs& logs) {
@@ -59,7 +59,7 @@ Player player_of(const DiscountedMdp& mdp, const RunRequest& request, bool /*has
                        {"delta", to_text(parameters.delta)},
                        {"numbers", exact ? "exact" : "double"}},
           .csv_header = "path,round,samples,scalars,error\n",
-          .play = (exact ? paths_of<Rational> : paths_of<double>)(mdp, settings, request.seed)};
+          .play = (exact ? epochs_of<Rational> : epochs_of<double>)(mdp, settings, request.seed)};
 }
 
 }  // namespace fedq::reports

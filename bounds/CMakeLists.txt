@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/cases.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(cases|ladders).cpp$")
 add_library(fedq_catalogue STATIC ${sources})
 add_library(fedq::catalogue ALIAS fedq_catalogue)
 set_target_properties(fedq_catalogue PROPERTIES EXPORT_NAME catalogue)

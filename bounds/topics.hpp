@@ -10,7 +10,7 @@
 #include "fedq/catalogue/weights.hpp"
 
 /// The catalogue, a file per topic. Sources name the parts of "Gap-Dependent Bounds for Federated Q-Learning" and of a
-/// summary of "Robust Federated Q-Learning with Almost No Communication"; X1 to X5 are derived in docs/bounds.md.
+/// summary of "Robust Federated Q-Learning with Almost No Communication"; X1 to X6 are derived in docs/bounds.md.
 namespace fedq::claims {
 
 using Claims = std::vector<Claim>;
@@ -45,12 +45,25 @@ inline Claim refutable(Claim claim) {
   return claim;
 }
 
+/// A claim that is judged in a repaired form.
+inline Claim repaired(Claim claim, std::string how) {
+  claim.repair = std::move(how);
+  return claim;
+}
+
+/// A claim that also states an order, and so climbs the ladders.
+inline Claim with_order(Claim claim) {
+  claim.kind = Kind::big_o;
+  return claim;
+}
+
 /// The twin of `claim` without one hypothesis. The event that made it a sure consequence no longer does.
 template <Recorded P>
 Claim unguarded(Claim claim, const FixedHypothesis<P>& dropped) {
   auto& body = std::get<OnAnyRuns>(claim.body);
   std::erase_if(body.hypotheses, [&](const auto& hypothesis) { return hypothesis.name == dropped.name; });
   body.given = {};
+  claim.repair.clear();
   claim.statement = fmt::format("{} without the hypothesis of {}.", claim.id, dropped.name);
   claim.id += "-unguarded";
   return refutable(std::move(claim));

@@ -1,6 +1,6 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp ../bounds/*/cases.cpp)  # the built-in cases serve users' claims too
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp ../bounds/*/cases.cpp ../bounds/*/ladders.cpp)  # the built-in cases serve users' claims too
 add_library(fedq STATIC ${sources})
 add_library(fedq::fedq ALIAS fedq)
 fedq_own_target(fedq)

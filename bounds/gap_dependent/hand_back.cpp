@@ -171,7 +171,7 @@ void judge_weighted_error(const Path& path, int step, std::predicate<const Block
   const Real size = sqrt(f.lift(f.S * f.A * count));
   judge.at({.step = step})
       .at_most(error, sqrt(Real(8)) * (exp(Real(1)) - 1) * (f.H - step) * constants.lambda * size + burn_in, unlearnt);
-  judge.constant(error / (f.H * constants.root * size + burn_in));
+  judge.constant(error, f.H * constants.root * size + burn_in);
 }
 
 Claim weighted_errors() {

@@ -33,6 +33,8 @@ struct Regret {
   Real value;
 };
 
+Real regret_of(const Path& path) { return path.regret ? *path.regret : path.shared<Regret>().value; }
+
 /// The visits with phi >= epsilon, and the sum of their phi.
 std::pair<Count, Real> clipped(const Path& path, const Real& epsilon, Judge& judge) {
   std::pair<Count, Real> totals;
@@ -122,7 +124,7 @@ void bound_large_errors(const Path& path, Judge& judge) {
     const Real bound = (summed ? epsilon : 1) * constants.c_epsilon(epsilon);
     const Real seen = summed ? sum : count;
     judge.at_most(seen, bound, most);
-    judge.constant(seen * constants.c0 / bound);
+    judge.constant(seen, bound / constants.c0);
   });
 }
 
@@ -176,13 +178,35 @@ Claim logarithmic_regret() {
     const Real& gaps = path.shared<GapSum>().value;
     judge.at_most(gaps, path.shared<Constants>().clipped_bound(f.min_gap.value()), path.shared<Reachable>().gaps);
     const Real iota = log(f.S * f.A * path.steps());
-    judge.constant(
-        gaps / (f.S * f.A * (pow(f.H, 6) * iota / f.min_gap.value() + f.M * (sqrt(pow(f.H, 7) * iota) + pow(f.H, 5)))));
+    judge.mean_constant(
+        regret_of(path),
+        f.S * f.A * (pow(f.H, 6) * iota / f.min_gap.value() + f.M * (sqrt(pow(f.H, 7) * iota) + pow(f.H, 5))));
   };
-  return on_g1("thm-3.1", "Theorem 3.1",
-               "E Regret = O(H^6 S A iota / Delta_min + M H^(7/2) S A sqrt(iota) + M H^5 S A). Explicitly, on G1 the "
-               "gap sum is at most F(Delta_min) of X3.",
-               Kind::big_o, check);
+  return on_g1(
+      "thm-3.1", "Theorem 3.1",
+      "E Regret = O(H^6 S A iota / Delta_min + M H^(7/2) S A sqrt(iota) + M H^5 S A). Explicitly, on G1 the "
+      "gap sum is at most F(Delta_min) of X3, which is of order H^7 for Bernstein, whose proved c' grows like sqrt H.",
+      Kind::big_o, check);
+}
+
+Claim regret_without_the_sixth_power() {
+  const auto check = [](const Path& path, Judge& judge) {
+    const Facts& f = *path.facts;
+    const Real& lambda = path.shared<Constants>().lambda;
+    const Real per_triple =
+        4 * f.H * pow(lambda, 2) / f.min_gap.value() + f.H * (f.parameters.i0() + f.M) + 2 * f.M * lambda;
+    judge.at_most(path.shared<GapSum>().value, (exp(f.lift(2)) - 1) * f.shape.triples() * per_triple,
+                  path.shared<Reachable>().gaps);
+    const Real iota = log(f.S * f.A * path.steps());
+    judge.mean_constant(
+        regret_of(path),
+        f.S * f.A * (pow(f.H, 5) * iota / f.min_gap.value() + f.M * (sqrt(pow(f.H, 5) * iota) + pow(f.H, 4))));
+  };
+  return on_g1(
+      "x6-regret", "X6",
+      "E Regret = O(H^5 S A iota / Delta_min + M H^(5/2) S A sqrt(iota) + M H^4 S A). Explicitly, on G1 the gap "
+      "sum is at most (e^2 - 1) H S A (4 H Lambda^2 / Delta_min + H (i0 + M) + 2 M Lambda).",
+      Kind::big_o, check);
 }
 
 Claim single_agent_regret() {
@@ -193,7 +217,7 @@ Claim single_agent_regret() {
     const Real first_term = constants.leading / f.min_gap.value();
     judge.require(constants.gap_free <= 2 * first_term, "the first term absorbs the others");
     judge.at_most(path.shared<GapSum>().value, 3 * constants.c0 * first_term, path.shared<Reachable>().gaps);
-    judge.constant(path.shared<GapSum>().value / first_term);
+    judge.mean_constant(regret_of(path), pow(f.H, 6) * f.S * f.A * log(f.S * f.A * path.steps()) / f.min_gap.value());
   };
   return on_g1(
       "thm-3.1-m1", "Section 3.2",
@@ -226,19 +250,20 @@ Claims regret_claims() {
           refutable(bands_add_up(
               "eq-43", "The dyadic bands of Q - Q* from epsilon = H/5 up to H add up to 1[Q - Q* >= epsilon].", false)),
           bands_add_up("eq-43-repaired", "eq-43 with the top band left open.", true),
-          on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
-                "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.",
-                Kind::probable, bound_large_errors<false>),
-          on_g1("lemma-4.1-clip", "Lemma 4.1, (8)",
-                "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.",
-                Kind::probable, bound_large_errors<true>),
+          with_order(on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
+                           "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.",
+                           Kind::probable, bound_large_errors<false>)),
+          with_order(on_g1("lemma-4.1-clip", "Lemma 4.1, (8)",
+                           "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.",
+                           Kind::probable, bound_large_errors<true>)),
           few_errors_above_the_gap(),
           errors_cover_gaps(),
-          clipped_errors_cover_regret(),
-          gaps_on_the_bad_event(),
+          repaired(clipped_errors_cover_regret(), "with a term for the bad event"),
+          repaired(gaps_on_the_bad_event(), "for the gaps, and not for Q - Q*"),
           logarithmic_regret(),
           single_agent_regret(),
-          explicit_regret()};
+          explicit_regret(),
+          regret_without_the_sixth_power()};
 }
 
 }  // namespace fedq::claims

@@ -18,10 +18,12 @@ std::vector<const Block*> triggers_of_type(const Path& path, int wanted, Judge& 
   return blocks;
 }
 
-/// Returns the number of triples that had such a trigger.
-Count bound_each_triple(const Path& path, int type, const Real& bound, Judge& judge) {
+/// `bound` is for each triple, and `order` for all together. Returns the number of triples that had such a trigger.
+Count bound_each_triple(const Path& path, int type, const Real& bound, const Real& order, Judge& judge) {
   std::map<int, Count> counts;
-  for (const Block* block : triggers_of_type(path, type, judge)) ++counts[block->triple];
+  const std::vector<const Block*> triggers = triggers_of_type(path, type, judge);
+  for (const Block* block : triggers) ++counts[block->triple];
+  judge.constant(triggers.size(), order);
   const auto& k = path.shared<Constants>();
   const Real most =
       lesser(path.shared<Reachable>().rounds, (type == 1 ? k.i1 : k.i2) + 1);  // each trigger adds a visit
@@ -92,30 +94,43 @@ Claim late_rounds_feed_every_state() {
 
 Claim first_type() {
   const auto check = [](const Path& path, Judge& judge) {
-    bound_each_triple(path, 1, 2 + log(path.shared<Constants>().i1) / log(1 + Real(1) / path.facts->parameters.i0()),
+    const Facts& f = *path.facts;
+    const Real reach = log(path.shared<Constants>().i1);
+    bound_each_triple(path, 1, 2 + reach / log(1 + Real(1) / f.parameters.i0()), f.M * pow(f.H, 3) * f.S * f.A * reach,
                       judge);
   };
-  return {"type-1", "Equation (76)", "A triple triggers at most 2 + ln(i1) / ln(1 + 1/(2 M L)) times with N <= i1.",
-          Kind::sure, OnPaths{.hypotheses = {paper_trigger}, .check = check}};
+  return {"type-1", "Equation (76)",
+          "A triple triggers at most 2 + ln(i1) / ln(1 + 1/(2 M L)) times with N <= i1, which is O(M H^3 S A ln i1) in "
+          "all.",
+          Kind::big_o, OnPaths{.hypotheses = {paper_trigger}, .check = check}};
+}
+
+/// H^3 S A ln(H^5 S A / Delta_min^2).
+Real order_of_second_type(const Facts& f) {
+  return pow(f.H, 3) * f.S * f.A * log_plus(pow(f.H, 5) * f.S * f.A / pow(f.min_gap.value(), 2));
 }
 
 Claim second_type() {
+  const auto check = [](const Path& path, Judge& judge) {
+    bound_each_triple(path, 2, path.shared<TypeBounds>().second, order_of_second_type(*path.facts), judge);
+  };
   return late(
       "type-2", "Equation (77)",
       "A triple that is not optimal or has P* = 0 triggers at most 1 + ln+(32 H C_min / i1) / ln(1 + 1/(3 L)) times "
-      "with i1 < N <= i1 + i2.",
-      [](const Path& path, Judge& judge) { bound_each_triple(path, 2, path.shared<TypeBounds>().second, judge); });
+      "with i1 < N <= i1 + i2, which is O(H^3 S A ln(H^5 S A / Delta_min^2)) in all.",
+      check, Kind::big_o);
 }
 
 Claim third_type() {
   const auto check = [](const Path& path, Judge& judge) {
-    const Count triples = bound_each_triple(path, 3, path.shared<TypeBounds>().third, judge);
+    const Real order = pow(path.facts->H, 3) * path.facts->S * log(path.shared<Constants>().i2);
+    const Count triples = bound_each_triple(path, 3, path.shared<TypeBounds>().third, order, judge);
     judge.at({}).require(Real(triples) <= path.facts->shape.cells(), "at most H S triples have such triggers");
   };
   return probable_claim(
       "type-3", "Equation (78)",
       "At most H S other triples trigger with i1 < N <= i1 + i2, each at most 1 + ln(1 + i2 / i1) / ln(1 + 1/(3 "
-      "L)) times.",
+      "L)) times, which is O(H^3 S ln i2) in all.",
       {paper_trigger, synchronised, has_gap, random_starts, g_mdp}, e4, check);
 }
 
@@ -125,10 +140,16 @@ Claim fourth_type() {
     Count last = 0;
     for (const Block* block : triggers_of_type(path, 4, judge))
       rounds += std::exchange(last, block->round) == block->round ? 0 : 1;
-    if (rounds > 0) judge.at_most(rounds, path.shared<TypeBounds>().fourth, path.shared<Reachable>().rounds);
+    if (rounds == 0) return;
+    const Real& bound = path.shared<TypeBounds>().fourth;
+    judge.at_most(rounds, bound, path.shared<Reachable>().rounds);
+    const auto& k = path.shared<Constants>();
+    judge.constant(rounds, pow(path.facts->H, 2) * log_plus(path.episodes() / (k.i1 + k.i2)));
   };
   return late("type-4", "Equation (79)",
-              "At most ln+(T-hat / (H (i1 + i2))) / ln(1 + 1/(6 L)) rounds have a trigger with N > i1 + i2.", check);
+              "At most ln+(T-hat / (H (i1 + i2))) / ln(1 + 1/(6 L)) rounds have a trigger with N > i1 + i2, which is "
+              "O(H^2) times that logarithm.",
+              check, Kind::big_o);
 }
 
 /// The expression inside the O of Theorem 3.3, with p = 5 delta.
@@ -137,17 +158,16 @@ Real order_of_rounds(const Path& path) {
   const Real pairs = f.S * f.A;
   const Real squared_gap = pow(f.min_gap.value(), 2);
   const Real iota = log_plus(pairs * path.steps() / (5 * f.delta));
-  return pow(f.H, 3) *
-             (f.M * pairs * log_plus(f.M * pow(f.H, 2) * iota) + pairs * log_plus(pow(f.H, 5) * pairs / squared_gap) +
-              f.S * log_plus(f.M * pow(f.H, 9) * pairs * iota / (squared_gap * f.support.c_st.value()))) +
-         pow(f.H, 2) * log_plus(path.steps() / (f.M * f.H * pairs));
+  return pow(f.H, 3) * (f.M * pairs * log_plus(f.M * pow(f.H, 2) * iota) +
+                        f.S * log_plus(f.M * pow(f.H, 9) * pairs * iota / (squared_gap * f.support.c_st.value()))) +
+         order_of_second_type(f) + pow(f.H, 2) * log_plus(path.steps() / (f.M * f.H * pairs));
 }
 
 Claim rounds_by_type() {
   const auto check = [](const Path& path, Judge& judge) {
     judge.at_most(path.length(), path.shared<TypeBounds>().all,
                   lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds));
-    judge.constant(path.length() / order_of_rounds(path));
+    judge.constant(path.length(), order_of_rounds(path));
   };
   return late("thm-3.3", "Theorem 3.3",
               "K = O(M H^3 S A ln(M H^2 iota) + ... + H^2 ln(T / (H S A))). Explicitly, K <= H S A tau(i1) plus "
@@ -160,7 +180,7 @@ Claim switches_by_type() {
     judge.require(Real(path.switches) < path.length(), "switches <= K - 1");
     judge.at_most(path.switches, path.shared<TypeBounds>().all - 1,
                   lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds) - 1);
-    judge.constant(path.switches / order_of_rounds(path));
+    judge.constant(path.switches, order_of_rounds(path));
   };
   Claim claim =
       late("cor-3.4", "Corollary 3.4",
@@ -225,8 +245,8 @@ Claims round_claims() {
           late_rounds_feed_every_state(),
           first_type(),
           second_type(),
-          third_type(),
-          fourth_type(),
+          with_order(third_type()),
+          repaired(fourth_type(), "with ln+ for ln"),
           rounds_by_type(),
           switches_by_type(),
           worst_case_rounds(),

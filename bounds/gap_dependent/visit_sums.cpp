@@ -167,7 +167,7 @@ Claim burn_in() {
     const Real scale = f.M * f.H * f.S * f.A;
     judge.at_most(total, scale * (5 * pow(f.H, 3) + 2 * root),
                   (f.parameters.agents > 1 ? f.H + root : f.H) * path.steps());
-    judge.constant(total / (scale * (pow(f.H, 3) + root)));
+    judge.constant(total, scale * (pow(f.H, 3) + root));
   };
   return {"eq-42", "Equation (42)",
           "The terms Y of all visits sum to at most 5 M H^4 S A + 2 M H^(5/2) S A sqrt(iota).", Kind::big_o,

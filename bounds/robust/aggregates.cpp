@@ -136,7 +136,7 @@ Claim median_concentrates() {
     }
     const Real order = f.value_bound * (sqrt(f.parameters.byzantine / f.M) + sqrt(log(1 / each) / f.M)) /
                        sqrt(Real(f.parameters.epoch_length));
-    if (certainly(order > 0)) judge.constant(errors.most_xi / order);
+    judge.constant(errors.most_xi, order);
   };
   return robust_claim("rfq-mom-radius",
                       "|d_k - T* Q_k| = O(R-bar (sqrt(B/M) + sqrt(ln(1/delta) / M)) / ((1 - gamma) sqrt H)). "

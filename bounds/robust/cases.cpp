@@ -8,7 +8,9 @@ std::vector<RobustCase> robust_fed_q_cases() {
   const auto add = [&](const std::string& name, robust::Settings settings, std::string_view attack, Method method,
                        Count paths) {
     settings.attack = robust::make_attack(attack);
-    const Rational discount = name == "coin" || name == "swap" ? fraction(1, 2) : fraction(3, 4);
+    const Rational discount = name == "coin" || name == "swap"
+                                  ? fraction(1, 2)
+                                  : (name.starts_with("river") ? fraction(9, 10) : fraction(3, 4));
     cases.push_back({name, discounted(built_in_mdp(name, {.discount = discount})), std::move(settings), method, paths});
   };
   constexpr Count enough = 100;  // at delta = 1/10, to settle a claim even if one path fails
@@ -19,6 +21,10 @@ std::vector<RobustCase> robust_fed_q_cases() {
     add("random:S=3,A=2,seed=1", {.agents = 7, .samples = 1000, .byzantine = 2}, attack, Method::exact, 2);
   }
   add("coin", {.agents = 10, .samples = 1'000'000'000, .buckets = 1}, "none", Method::sampled, 700);
+  add("random:S=3,A=2,seed=2", {.agents = 60, .samples = 1'000'000'000, .buckets = 7, .delta = tenth}, "none",
+      Method::sampled, enough);
+  add("riverswim:S=3", {.agents = 15, .samples = 1'000'000'000, .byzantine = 7, .delta = tenth}, "worst",
+      Method::sampled, enough);
   add("forest", {.agents = 21, .samples = 100'000'000, .byzantine = 10, .c1 = 2, .delta = tenth}, "worst",
       Method::sampled, enough);
   add("coin", {.agents = 6, .samples = 40, .byzantine = 1, .buckets = 4, .q0 = {2, -2, 1, 0}}, "worst", Method::exact,

@@ -83,7 +83,7 @@ void judge_last_error(const RobustPath& path, const Real& bound, const Real& ord
   if (!path.is_complete) return judge.skip("the run was cut short");
   const Real& last = path.shared<Errors>().e.back();
   judge.at_most(last, bound, worst_error(*path.facts));
-  if (certainly(order > 0)) judge.constant(last / order);
+  judge.constant(last, order);
 }
 
 Claim last_error(std::string id, std::string statement, Kind kind, std::vector<Hypothesis<RobustPath>> more,
@@ -99,29 +99,34 @@ Claim last_error(std::string id, std::string statement, Kind kind, std::vector<H
 void advertised_rate(const RobustPath& path, Judge& judge) {
   const RobustFacts& f = *path.facts;
   const Real confidence = f.parameters.buckets * log(Real(2)) + log(2 * f.mdp.shape.pairs() * f.K / f.delta);
-  const Real noise = sqrt(Real(32)) * f.gamma * f.value_bound / (1 - f.gamma) * sqrt(f.K * confidence / (f.M * f.T));
+  const Real spare = 1 - 2 * Real(f.parameters.byzantine) / f.M;
+  const Real noise =
+      sqrt(8 * greater(4, 1 / spare)) * f.gamma * f.value_bound / (1 - f.gamma) * sqrt(f.K * confidence / (f.M * f.T));
   const Real order =
       f.value_bound / sqrt(pow(1 - f.gamma, 3)) * (1 + sqrt(Real(f.parameters.byzantine))) / sqrt(f.M * f.T);
   judge_last_error(path, path.shared<Errors>().e.front() / (f.M * f.T) + noise, order, judge);
 }
 
-constexpr RobustNeeds four_b_buckets{"P = max(1, 4 B)", [](const RobustFacts& f) {
-                                       return f.parameters.buckets == std::max(1, 4 * f.parameters.byzantine);
+constexpr RobustNeeds enough_buckets{"P >= min(M, 4 B)", [](const RobustFacts& f) {
+                                       return f.parameters.buckets >=
+                                              std::min(f.parameters.agents, 4 * f.parameters.byzantine);
                                      }};
 
 Claim main_theorem() {
   return last_error(
       "rfq-main",
-      "e_K <= e_0 / (M T) + O~(R-bar (1 - gamma)^(-5/2) (1 + sqrt B) / sqrt(M T)). Explicitly, the second term is 4 "
-      "sqrt(2) gamma R-bar (1 - gamma)^-2 sqrt(K (P ln 2 + ln(2 S A K / delta)) / (M T)).",
-      Kind::big_o, {four_b_buckets}, advertised_rate);
+      "e_K <= e_0 / (M T) + O~(R-bar (1 - gamma)^(-5/2) (1 + sqrt B) / sqrt(M T)), for any fixed share B/M < 1/2. "
+      "Explicitly, the second term is "
+      "gamma R-bar (1 - gamma)^-2 sqrt(8 max(4, M / (M - 2 B)) K (P ln 2 + ln(2 S A K / delta)) / (M T)).",
+      Kind::big_o, {enough_buckets}, advertised_rate);
 }
 
 Claim speedup() {
   constexpr RobustNeeds no_adversary{"B = 0", [](const RobustFacts& f) { return f.parameters.byzantine == 0; }};
-  return last_error("rfq-speedup",
-                    "Without adversaries the error is O~(1 / sqrt(M T)): the explicit bound of rfq-main at P = 1.",
-                    Kind::big_o, {no_adversary, four_b_buckets}, advertised_rate);
+  return last_error(
+      "rfq-speedup",
+      "Without adversaries the error is O~(1 / sqrt(M T)), with any number of buckets: rfq-main at B = 0.", Kind::big_o,
+      {no_adversary}, advertised_rate);
 }
 
 Claim explicit_error() {

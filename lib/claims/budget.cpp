@@ -82,7 +82,7 @@ double forecast_seconds(const CheckRequest& request) {
   constexpr Count most_rounds = 1'500'000;
   double seconds = 0;
   for (const AnyCase& any : request.cases) {
-    if (!request.has_claims_on(any.kind())) continue;
+    if (!request.has_claims_on(any)) continue;
     if (const Case* on = any.get<Case>()) {  // one that leaves its paths open keeps to the budget
       seconds += static_cast<double>(on->paths) * overhead *
                  forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap, false, most_rounds);

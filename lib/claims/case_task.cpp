@@ -1,3 +1,4 @@
+#include "case_search.hpp"
 #include "fedq/claims/statistics.hpp"
 #include "path_check.hpp"
 #include "task.hpp"
@@ -7,110 +8,6 @@ namespace {
 
 constexpr Count most_pieces = 16;
 constexpr Count longest_shown_path = 16;
-constexpr Count paths_per_candidate = 12;
-constexpr Count work_for_shrinking = 60'000;
-constexpr Count work_for_climbing = 400'000;
-constexpr Count most_paths_for_a_rate = 1000;
-constexpr double level_of_a_candidate = 1e-6;  // as a share of the usual; there are fewer than a million looks in all
-
-/// A case, with the tally of its first paths.
-struct Tried {
-  std::shared_ptr<const Source> source;
-  Tally tally;
-};
-
-/// Walks from a case through its neighbours, for one claim, until a budget of work is spent.
-struct Walk {
-  const CheckRequest& request;
-  const Claim& claim;
-  Count most_paths;
-  Count budget;
-
-  /// Judges the first paths of a case that meets the hypotheses, for as long as `goes_on`.
-  std::optional<Tried> attempt(const AnyCase& of, std::predicate<const Tried&> auto goes_on) {
-    const OnAnyRuns& body = *claim.on_runs();
-    try {
-      Tried tried{of.open({request.seed, request.effort, body.once_per_case ? 1 : most_paths})};
-      const Source& source = *tried.source;
-      budget -= source.cost_of_setup;
-      if (first_unmet(body, source.facts()) != nullptr) return std::nullopt;
-      const bool is_exhaustive = !source.weights.empty();
-      for (Count index = 0; index < source.paths && (is_exhaustive || index == 0 || goes_on(tried)); ++index) {
-        PathCheck check(source, index);
-        budget -= check.path().length() * source.cost_of_round;
-        check.add_to(tried.tally, body, is_exhaustive, false);
-      }
-      return tried;
-    } catch (const InputError&) {  // a changed case need not be a valid one
-      budget -= paths_per_candidate;
-      return std::nullopt;
-    }
-  }
-
-  [[nodiscard]] bool is_refuted(const Tried& tried) const {
-    if (tried.tally.failed == 0) return false;
-    Terms terms = terms_of(claim, *tried.source);
-    terms.share_of_level = level_of_a_candidate;
-    return conclude(tried.tally, terms).verdict == Verdict::refuted;
-  }
-
-  /// Whether the case refutes the claim, and not much later than `best`, which it then replaces.
-  bool improves(const AnyCase& of, Tried& best) {
-    const auto tried = attempt(of, [&](const Tried& so_far) {
-      const Tally& tally = so_far.tally;
-      const bool is_promising =
-          tally.paths < paths_per_candidate ||
-          certainly(tally.failed > claim.on_runs()->deltas * so_far.source->facts().delta * tally.paths);
-      return is_promising && budget > 0 && !is_refuted(so_far);
-    });
-    if (!tried || !is_refuted(*tried) || tried->tally.failing_round > 2 * best.tally.failing_round + 2) return false;
-    best = *tried;
-    return true;
-  }
-};
-
-/// The simplest case that is found which refutes the claim by itself.
-Tried shrink(const CheckRequest& request, const Claim& claim, Tried best) {
-  const bool by_rate = !is_refuted_by_one_path(best.tally, terms_of(claim, *best.source));
-  Walk walk{request, claim, by_rate ? most_paths_for_a_rate : paths_per_candidate,
-            work_for_shrinking * (by_rate ? 10 : 1)};
-  if (best.tally.failing_round > 0) {
-    if (const auto shorter = best.source->shortened(best.tally.failing_path, best.tally.failing_round))
-      walk.improves(*shorter, best);
-  }
-  // Going on from the place of the last success, and not from the start, keeps this linear in the size of the model.
-  std::vector<AnyCase> candidates = best.source->simpler();
-  for (std::size_t next = 0, misses = 0; misses < candidates.size() && walk.budget > 0;) {
-    next %= candidates.size();
-    if (walk.improves(candidates[next], best)) {
-      candidates = best.source->simpler();
-      misses = 0;
-    } else {
-      ++next;
-      ++misses;
-    }
-  }
-  return best;
-}
-
-/// The case of greatest ratio that is found, if there is another.
-std::optional<AnyCase> summit_of(const CheckRequest& request, const Claim& claim, const Source& from) {
-  Walk walk{request, claim, paths_per_candidate, work_for_climbing * (request.effort == Effort::full ? 8 : 1)};
-  const auto attempt = [&](const AnyCase& of) { return walk.attempt(of, [](const Tried&) { return true; }); };
-  const auto height = [](const std::optional<Tried>& tried) {
-    return tried && tried->tally.tightest ? tried->tally.tightest->ratio : -1;
-  };
-  Random random(request.seed, 0, 1);
-  if (Random probe = random; !from.mutated(probe)) return std::nullopt;
-  std::shared_ptr<const Source> best;
-  for (double top = height(attempt(from.subject())); walk.budget > 0;) {
-    const auto next = attempt((best ? *best : from).mutated(random).value());
-    if (height(next) < std::max(top, 0.0)) continue;  // level moves are taken, to cross plateaus
-    top = height(next);
-    best = next->source;
-  }
-  return best ? std::optional(best->subject()) : std::nullopt;
-}
 
 class CaseTask final : public Task {
  public:
@@ -118,8 +15,10 @@ class CaseTask final : public Task {
       : request_(request), source_(on.open(how)) {
     name = on.name();
     defect = source_->defect;
+    rung = on.rung;
+    has_noise = source_->has_noise;
     for (int claim = 0; claim < std::ssize(request.claims); ++claim) {
-      if (!request.claims[claim].is_on(on.kind()) || only.value_or(claim) != claim) continue;
+      if (!is_judged_on(request.claims[claim], on) || only.value_or(claim) != claim) continue;
       if (const std::string* hypothesis = first_unmet(body(claim), source_->facts())) {
         unmet[claim] = *hypothesis;
       } else {
@@ -195,8 +94,10 @@ class CaseTask final : public Task {
     const Count paths =
         std::min(affordable, std::max(4 * source_->paths, paths_within(source_->facts().delta.upper(), affordable)));
     if (request_.only_path || paths <= source_->paths) return nullptr;
-    return std::make_shared<CaseTask>(request_, source_->subject(),
-                                      Opening{request_.seed, request_.effort, paths, Method::sampled}, claim);
+    AnyCase same = source_->subject();
+    same.rung = rung;
+    return std::make_shared<CaseTask>(request_, same, Opening{request_.seed, request_.effort, paths, Method::sampled},
+                                      claim);
   }
 
  private:
@@ -218,7 +119,7 @@ class CaseTask final : public Task {
 }  // namespace
 
 TaskPointer case_task(const CheckRequest& request, const AnyCase& on) {
-  if (!request.has_claims_on(on.kind())) return nullptr;
+  if (!request.has_claims_on(on) || (on.rung && request.only_path)) return nullptr;
   return std::make_shared<CaseTask>(request, on, Opening{request.seed, request.effort});
 }
 

@@ -83,9 +83,12 @@ std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& ove
 
 }  // namespace
 
+bool Overrides::fix_the_runs() const {
+  return agents || episodes || delta || method || paths || samples || byzantine || buckets || aggregator;
+}
+
 bool Overrides::is_empty() const {
-  return !(algorithm || agents || episodes || c || iota || delta || method || paths || variant || samples ||
-           byzantine || attack || attack_size || buckets || c1 || aggregator);
+  return !(fix_the_runs() || algorithm || c || iota || variant || attack || attack_size || c1);
 }
 
 void apply(const Overrides& overrides, Case& to) {

@@ -68,6 +68,44 @@ const Evidence* tightest_of(const std::vector<Evidence>& evidence) {
   return best;
 }
 
+/// Takes the rungs out of the evidence, except those on which a comparison failed or stayed open.
+std::vector<Climb> take_climbs(std::vector<Evidence>& evidence) {
+  std::vector<std::pair<Rung, std::vector<Reading>>> ladders;
+  for (const auto& [task, tally, conclusion] : evidence) {
+    if (!task->rung || tally.ratios.paths == 0 || tally.cut_short > 0) continue;
+    auto own = std::ranges::find(ladders, task->rung->name, [](const auto& ladder) { return ladder.first.name; });
+    if (own == ladders.end()) own = ladders.insert(own, {*task->rung, {}});
+    own->second.push_back(tally.ratios.reading(task->rung->value, task->has_noise));
+  }
+  std::erase_if(evidence, [](const Evidence& one) { return one.task->rung && one.weight() < 5; });
+  std::vector<Climb> climbs;
+  for (const auto& [ladder, readings] : ladders) {
+    if (auto climb = fit(ladder, readings)) climbs.push_back(std::move(*climb));
+  }
+  return climbs;
+}
+
+/// Joins what the ladders show to the verdict of the cases.
+void judge_ladders(Result& result) {
+  if (result.claim.kind != Kind::big_o || result.verdict == Verdict::refuted || result.verdict == Verdict::violated)
+    return;
+  const auto add_reason = [&](const std::string& more) { result.reason += (result.reason.empty() ? "" : "; ") + more; };
+  if (result.ladders.empty()) {
+    if (result.verdict == Verdict::holds) add_reason("only its explicit bound, since no ladder was climbed");
+    if (result.verdict == Verdict::vacuous && result.constant)
+      result.reason = "an order needs a ladder, and none was climbed";
+    return;
+  }
+  const Climb& worst = *std::ranges::max_element(
+      result.ladders, {}, [](const Climb& one) { return std::pair(one.trend, one.judged.slope); });
+  if (result.verdict == Verdict::vacuous || worst.trend >= Trend::open) {
+    constexpr std::array verdicts{Verdict::holds, Verdict::holds, Verdict::undecided, Verdict::outgrown};
+    result.verdict = verdicts.at(static_cast<std::size_t>(worst.trend));
+    result.reason.clear();
+  }
+  if (worst.trend != Trend::bounded) add_reason(describe(worst));
+}
+
 class Checker {
  public:
   explicit Checker(const CheckRequest& request) : request_(request), tasks_(request.cases.size()) {
@@ -123,15 +161,21 @@ class Checker {
     Result result{.claim = claim};
     result.is_required =
         std::ranges::any_of(request_.required, [&](const std::string& id) { return boost::iequals(id, claim.id); });
-    if (evidence.empty()) {
-      result.reason = why_never_judged(number);
-      return result;
-    }
+    if (evidence.empty()) result.reason = why_never_judged(number);
+    settle_open_cases(number, evidence);
+    result.ladders = take_climbs(evidence);
+    if (!evidence.empty()) judge_cases(number, evidence, result);
+    judge_ladders(result);
+    return result;
+  }
+
+  void judge_cases(int number, std::vector<Evidence>& evidence, Result& result) const {
+    const Claim& claim = result.claim;
     if (const Evidence* start = request_.search ? tightest_of(evidence) : nullptr) {
       const TaskPointer summit = start->task->climb(number, start->tally.tightest.value());
       if (summit && !summit->judged.empty()) evidence.push_back(evidence_of(claim, summit));
+      settle_open_cases(number, evidence);
     }
-    settle_open_cases(number, evidence);
     for (const Evidence& one : evidence) add_finding(one, result);
     const Evidence* tightest = tightest_of(evidence);
     if (tightest != nullptr) result.tightest = tightest->tally.tightest;
@@ -154,17 +198,17 @@ class Checker {
       result.reason += fmt::format(" ({})", decisive.task->name);
       result.counterexample = decisive.task->counterexample(claim, decisive.tally);
     }
-    return result;
   }
 
   static void add_finding(const Evidence& one, Result& result) {
     const Verdict verdict = one.conclusion.verdict;
     result.findings.push_back({one.task->name, verdict, one.conclusion.reason, one.tally.paths, one.tally.tightest,
                                one.tally.extent, one.tally.cut_short});
+    if (const double most = one.tally.ratios.greatest; most > 0)
+      result.constant = std::max(result.constant.value_or(0), most);
     if (verdict == Verdict::vacuous || verdict == Verdict::undecided) return;
     result.cases += one.task->counts_points ? std::max(one.tally.nontrivial, one.tally.failed) : 1;
     result.paths += one.tally.paths;
-    if (one.tally.constant > 0) result.constant = std::max(result.constant.value_or(0), one.tally.constant);
   }
 
   /// Gives more paths to each case that failed too often to pass and too seldom to refute, until one refutes.

@@ -24,7 +24,7 @@ Judgement guarded(Judge judge, std::invocable<Judge&> auto check) {
 }  // namespace
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array names{"holds", "refuted", "violated", "vacuous", "undecided"};
+  constexpr std::array names{"holds", "refuted", "violated", "vacuous", "undecided", "outgrown"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 

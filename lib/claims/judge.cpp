@@ -99,8 +99,21 @@ void Judge::mean_at_most(const Real& left, const Real& right, std::optional<Real
 
 void Judge::mean_equal(const Real& left, const Real& right) { outcome_.mean = {left, right, true}; }
 
-void Judge::constant(const Real& needed) {
-  if (std::isfinite(to_double(needed))) outcome_.constant = std::max(outcome_.constant, to_double(needed));
+void Judge::need(const Judgement::Constant& constant) {
+  if (std::isfinite(constant.ratio) && (!outcome_.constant || constant.ratio > outcome_.constant->ratio))
+    outcome_.constant = constant;
+}
+
+void Judge::constant(const Real& needed) { need({to_double(needed)}); }
+
+void Judge::constant(const Real& left, const Real& order) {
+  if (order.bracket().high < 0) require(order >= 0, "the order is not negative");
+  need({to_double(left) / to_double(order), to_double(left), to_double(order)});
+}
+
+void Judge::mean_constant(const Real& left, const Real& order) {
+  constant(left, order);
+  if (outcome_.constant) outcome_.constant->is_mean = true;
 }
 
 }  // namespace fedq::claims

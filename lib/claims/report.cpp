@@ -1,6 +1,6 @@
 #include "fedq/claims/report.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fedq::claims {
 namespace {
@@ -19,7 +19,48 @@ void add_witness(std::string_view title, const std::optional<Witness>& witness, 
   }
 }
 
+std::string exponents_in_columns(const Report& report) {
+  const auto rows = exponent_table(report);
+  if (rows.empty()) return "";
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows)
+    std::ranges::transform(row, widths, widths.begin(),
+                           [](const auto& cell, auto most) { return std::max(cell.size(), most); });
+  std::string text = "\nexponents, measured (stated)\n";
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) text += fmt::format("{:<{}}  ", row[i], widths[i]);
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
 }  // namespace
+
+std::vector<std::vector<std::string>> exponent_table(const Report& report) {
+  std::vector<std::vector<std::string>> rows{{"claim"}};
+  const auto rounded = [](double x) { return std::round(10 * x) / 10 + 0.0; };  // never "-0.0"
+  for (const Result& result : report.results) {
+    std::map<std::string, const Climb*> hardest;
+    for (const Climb& climb : result.ladders) {
+      if (std::ranges::count(rows.front(), climb.scale()) == 0) rows.front().push_back(climb.scale());
+      const Climb*& best = hardest[climb.scale()];
+      if (best == nullptr || climb.judged.slope > best->judged.slope) best = &climb;
+    }
+    if (hardest.empty()) continue;
+    std::vector<std::string> row{result.claim.id};
+    for (const std::string& scale : std::span(rows.front()).subspan(1)) {
+      const Climb* climb = hardest[scale];
+      row.push_back(climb == nullptr ? ""
+                    : climb->measured
+                        ? fmt::format("{:.1f} ({:.1f})", rounded(*climb->measured), rounded(climb->stated.value()))
+                        : fmt::format("ratio {:.1f}", rounded(climb->judged.slope)));
+    }
+    rows.push_back(std::move(row));
+  }
+  for (auto& row : rows) row.resize(rows.front().size());
+  return rows.size() > 1 ? rows : decltype(rows)();
+}
 
 std::string describe(const Extent& extent, const Claim& claim) {
   if (extent.reach == 0) return extent.rounds == 0 ? "" : fmt::format("{} rounds", extent.rounds);
@@ -30,6 +71,8 @@ std::string describe(const Extent& extent, const Claim& claim) {
 
 std::string remark(const Result& result) {
   if (result.verdict == Verdict::refuted && result.claim.expected == Verdict::refuted) return "as expected";
+  if (!result.claim.repair.empty())
+    return fmt::format("as repaired: {}{}{}", result.claim.repair, result.reason.empty() ? "" : "; ", result.reason);
   if (!result.reason.empty()) return result.reason;
   if (result.constant) return fmt::format("constant {:.3g}", *result.constant);
   return result.claim.kind == Kind::observation ? "observation" : "";
@@ -52,7 +95,7 @@ bool is_acceptable(const Result& result, Standard standard) {
   if (standard == Standard::as_expected) return result.verdict == result.claim.expected;
   if (result.is_required && result.is_open()) return false;
   if (result.claim.expected != Verdict::holds || result.verdict == Verdict::holds) return true;
-  return standard == Standard::unbroken && result.verdict != Verdict::refuted && result.verdict != Verdict::violated;
+  return standard == Standard::unbroken && result.is_open();
 }
 
 bool Report::judged_nothing() const {
@@ -80,6 +123,11 @@ std::vector<std::string> explain(const Result& result) {
   }
   if (result.constant)
     lines.push_back(fmt::format("least constant in the O that the runs needed: {:.3g}", *result.constant));
+  for (const Climb& climb : result.ladders) {
+    std::vector<std::string> rungs;
+    for (const Reading& at : climb.readings) rungs.push_back(fmt::format("{:g}: {:.3g}", at.value, at.ratio));
+    lines.push_back(fmt::format("{}; by {}, {}", describe(climb), climb.ladder.parameter, fmt::join(rungs, ", ")));
+  }
   add_witness("counterexample", result.counterexample, lines);
   add_witness("worst case", result.worst_case, lines);
   return lines;
@@ -102,6 +150,7 @@ std::string to_table(const Report& report, std::optional<Standard> other, bool e
             result.tightest ? fmt::format("{:.4g}", result.tightest->ratio) : "-",
             describe(result.extent, result.claim), remark(result));
   }
+  text += exponents_in_columns(report);
   for (const Result& result : report.results) {
     if (!explain_all && is_acceptable(result, standard) && !result.worst_case) continue;
     text += fmt::format("\n{} ({}): {}\n  {}\n", result.claim.id, result.claim.source, name_of(result.verdict),

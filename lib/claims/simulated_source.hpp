@@ -57,6 +57,7 @@ class SimulatedSource : public Source {
     paths = how.paths.value_or(case_.paths);
     if (paths < 0 || case_.most_rounds < 1) refuse("a case needs at least one path and one round");
     is_one_run = false;
+    has_noise = !is_deterministic(case_.mdp);
     is_optional = case_.is_optional;
     cost_of_setup = 50 * (1 + (case_.mdp.shape.triples() + case_.mdp.probabilities()) / 400);
   }

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "budget.hpp"
 #include "fedq/core/parallel.hpp"
 #include "fedq/number/text.hpp"
@@ -24,6 +26,33 @@ std::string full_name(const Case& of) {
 std::string full_name(const RobustCase& of) {
   return fmt::format("{}/{}/M={}/B={}/T={:g}", of.name, of.settings.attack.name(), of.settings.agents,
                      of.settings.byzantine, static_cast<double>(of.settings.samples));
+}
+
+/// The user's learner and tuning on a rung. None if the rung is about another, or its bonus could not be summed.
+template <Openable C>
+std::optional<AnyCase> adapted_rung(const AnyCase& rung, Effort effort, const Overrides& overrides) {
+  C own = *rung.get<C>();
+  const Count paths = own.paths * (effort == Effort::full && own.paths > 1 ? 8 : 1);
+  if constexpr (std::same_as<C, Case>) {
+    const bool is_about_another = own.settings.algorithm->name != Algorithm()->name;
+    if (is_about_another && (overrides.algorithm || overrides.c || overrides.variant)) return std::nullopt;
+    if (overrides.variant && overrides.variant->bonus_per_visit) return std::nullopt;
+    if (overrides.algorithm && (*overrides.algorithm)->properties.one_agent) return std::nullopt;  // a round an episode
+  }
+  apply(overrides, own);
+  own.paths = paths;
+  AnyCase adapted = std::move(own);
+  adapted.rung = rung.rung;
+  return adapted;
+}
+
+template <Openable C>
+void add_ladders(const std::vector<std::vector<AnyCase>>& ladders, Effort effort, const Overrides& overrides,
+                 std::vector<AnyCase>& all) {
+  for (const AnyCase& rung : ladders | std::views::join) {
+    if (const auto adapted = adapted_rung<C>(rung, effort, overrides); adapted && is_valid(*adapted))
+      all.push_back(*adapted);
+  }
 }
 
 /// Each case with the overrides, under a name that is true of it and that no other has.
@@ -53,7 +82,11 @@ std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
   // A user's choice may not fit every case of Robust Fed-Q. If it fits none, they stay, and the check says why.
   std::vector<AnyCase> fitting;
   std::copy_if(cases.begin(), cases.end(), std::back_inserter(fitting), is_valid);
-  return fitting.back().kind() == RobustPath::kind ? fitting : cases;
+  if (fitting.back().kind() != RobustPath::kind) fitting = cases;
+  if (overrides.fix_the_runs()) return fitting;
+  add_ladders<Case>(gap_dependent_ladders(), effort, overrides, fitting);
+  add_ladders<RobustCase>(robust_fed_q_ladders(), effort, overrides, fitting);
+  return fitting;
 }
 
 AnyCase standard_case(std::string_view name, Effort effort, const Overrides& overrides) {

@@ -98,6 +98,20 @@ std::string describe(const Judgement::Failure& failure) {
   return failure.text + (place.empty() ? "" : " (" + place + ")");
 }
 
+void Ratios::add(const Ratios& other) {
+  paths += other.paths;
+  for (const auto total : {&Ratios::sum, &Ratios::square_sum, &Ratios::left_sum, &Ratios::order_sum})
+    this->*total += other.*total;
+  greatest = std::max(greatest, other.greatest);
+}
+
+Reading Ratios::reading(double value, bool has_noise) const {
+  const auto n = static_cast<double>(paths);
+  const double error = paths > 1 && sum > 0 ? std::sqrt(std::max(0.0, n * square_sum / (sum * sum) - 1) / (n - 1))
+                                            : (has_noise ? std::numeric_limits<double>::infinity() : 0);
+  return {value, paths, sum / n, error, left_sum / n, order_sum / n};
+}
+
 void Tally::add(PathOutcome found, Count path, const Rational* weight) {
   Judgement& outcome = found.judgement;
   const std::optional<Truth> on_event = found.on_event;
@@ -117,6 +131,9 @@ void Tally::add(PathOutcome found, Count path, const Rational* weight) {
     outcome.mean.reset();
     if (outcome.failure && outcome.failure->place.round <= 0) outcome.failure.reset();
   }
+  if (const auto& c = outcome.constant;
+      c && !found.is_cut && (c->is_mean || found.may_fail || on_event.value_or(Truth::yes) == Truth::yes))
+    one.ratios = {1, c->ratio, c->ratio * c->ratio, c->left, c->order, c->ratio};
   if (!found.may_fail && on_event == Truth::unknown) {  // the claim may or may not speak of this path
     outcome = {.unresolved = outcome.truth() != Truth::yes,
                .mean = outcome.mean,
@@ -138,7 +155,7 @@ void Tally::add(PathOutcome found, Count path, const Rational* weight) {
     one.failed_on_event = one.failed * count(on_event == Truth::yes);
     one.event_unknown = one.failed * count(on_event == Truth::unknown);
     one.partial = outcome.partial;
-    one.constant = outcome.constant;
+
     one.skipped = outcome.skipped;
     if (const auto& best = outcome.tightest; best && (!tightest || best->ratio > tightest->ratio)) {
       one.tightest = {best->ratio, best->left, best->right, describe(best->place), path};
@@ -167,7 +184,7 @@ void Tally::add(const Tally& other) {
     this->*count += other.*count;
   }
   if (other.tightest && (!tightest || other.tightest->ratio > tightest->ratio)) tightest = other.tightest;
-  constant = std::max(constant, other.constant);
+  ratios.add(other.ratios);
   if (skipped.empty()) skipped = other.skipped;
   if (partial.empty()) partial = other.partial;
   extent.widen(other.extent);

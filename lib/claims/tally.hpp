@@ -17,6 +17,19 @@ struct PathOutcome {
 /// "1 <= 0 is false (round 3)".
 std::string describe(const Judgement::Failure& failure);
 
+/// Sums over the paths of a big-O claim's constants.
+struct Ratios {
+  Count paths = 0;
+  double sum = 0;
+  double square_sum = 0;
+  double left_sum = 0;
+  double order_sum = 0;
+  double greatest = 0;
+
+  void add(const Ratios& other);
+  [[nodiscard]] Reading reading(double value, bool has_noise) const;
+};
+
 /// The outcomes of one claim on some paths of one case. Tallies add up, so the paths can be judged anywhere.
 struct Tally {
   Count paths = 0;
@@ -31,7 +44,7 @@ struct Tally {
   Count cut_short = 0;
   Extent extent;
   std::optional<Tightest> tightest;
-  double constant = 0;
+  Ratios ratios;
   std::string skipped;
   std::string partial;
   Count failing_path = -1;  // the one that failed soonest, on the event if any did

@@ -30,6 +30,8 @@ class Task {
   [[nodiscard]] virtual TaskPointer with_more_paths(int /*claim*/) const { return nullptr; }
 
   std::string name;
+  std::optional<Rung> rung;
+  bool has_noise = true;
   std::string defect;                     // why no claim can be judged
   bool counts_points = false;             // as cases
   std::vector<int> judged;                // claims, by their number in the request

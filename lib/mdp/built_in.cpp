@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
@@ -58,6 +60,7 @@ struct Family {
 };
 
 Draft read_family(std::string_view source, const ModelOptions& options) {
+  static const Parameters::Values with_gap{{"H", ""}, {"S", ""}, {"A", ""}, {"gap", ""}};
   static const std::vector<Family> families{
       {"random",
        {{"H", ""}, {"S", ""}, {"A", ""}, {"seed", "0"}},
@@ -75,13 +78,23 @@ Draft read_family(std::string_view source, const ModelOptions& options) {
        {{"H", ""}, {"S", "3"}, {"fire", "1/10"}},
        [](const Parameters& given) { return forest(given.size("H"), given.size("S"), given.number("fire")); }},
       {"coin-toss", {{"H", ""}}, [](const Parameters& given) { return coin_toss(given.size("H")); }},
+      {"flat", with_gap, [](const Parameters& given) { return flat_mdp(given.shape(), given.number("gap")); }},
+      {"trap", with_gap, [](const Parameters& given) { return trap_mdp(given.shape(), given.number("gap")); }},
+      {"coins", with_gap, [](const Parameters& given) { return coins_mdp(given.shape(), given.number("gap")); }},
+      {"two-state",
+       {{"H", ""}, {"A", "2"}, {"bias", ""}},
+       [](const Parameters& given) { return two_state_mdp(given.size("H"), given.size("A"), given.number("bias")); }},
   };
 
   const std::string_view name = source.substr(0, source.find(':'));
   const auto family = std::ranges::find(families, name, &Family::name);
-  if (family == families.end())
-    refuse("no such file, named model or family; the families are random, gap, riverswim, grid, forest and coin-toss");
-  if (options.discount && (name == "gap" || name == "coin-toss"))
+  if (family == families.end()) {
+    std::vector<std::string_view> names(families.size());
+    std::ranges::transform(families, names.begin(), &Family::name);
+    refuse("no such file, named model or family; the families are {}", fmt::format("{}", fmt::join(names, ", ")));
+  }
+  if (options.discount &&
+      std::ranges::count(std::to_array<std::string_view>({"gap", "coin-toss", "trap", "coins", "two-state"}), name) > 0)
     refuse("the {} family is episodic only; leave out `discount`", name);
   Parameters given(family->defaults, std::string(source.substr(std::min(source.size(), name.size() + 1))));
   if (options.horizon || options.discount) given.set_horizon(options.horizon.value_or(1));

@@ -50,14 +50,23 @@ void require_probability(std::string_view name, const Rational& value) {
   if (value < 0 || value > 1) refuse("{} = {} is not in [0, 1]", name, to_text(value));
 }
 
+void require_gap(const Shape& shape, const Rational& gap) {
+  if (gap <= 0 || gap > 1) refuse("gap = {} is not in (0, 1]", to_text(gap));
+  if (shape.actions < 2) refuse("a gap needs at least two actions");
+}
+
+void require_entries(const Shape& shape, Count probabilities) {
+  if (probabilities > limits::generated_probabilities) {
+    refuse("H = {}, S = {} and A = {} give {} probabilities, past the limit of {}", shape.horizon, shape.states,
+           shape.actions, probabilities, limits::generated_probabilities);
+  }
+}
+
 }  // namespace
 
 EpisodicMdp random_mdp(const Shape& shape, std::uint64_t seed) {
   EpisodicMdp mdp = from_first_state(shape.horizon, shape.states, shape.actions);
-  if (Count{shape.triples()} * shape.states > limits::generated_probabilities) {
-    refuse("H S A S = {} probabilities are past the limit of {}", Count{shape.triples()} * shape.states,
-           limits::generated_probabilities);
-  }
+  require_entries(shape, Count{shape.triples()} * shape.states);
   mdp.initial = uniform_law(shape.states);
   UniformDraws draws(seed);
   for (int triple = 0; triple < shape.triples(); ++triple) {
@@ -105,8 +114,7 @@ EpisodicMdp slippery_grid(int horizon, int side, const Rational& slip) {
 // Choose V*_h = u_h + a constant with u in [0, w], and gaps in [gap, gap + w]. Then r = 1 - w + u_h - P u_{h+1} - gap
 // solves (3), and lies in [0, 1] for w = (1 - gap) / 3.
 EpisodicMdp gap_mdp(const Shape& shape, const Rational& gap, std::uint64_t seed) {
-  if (gap <= 0 || gap > 1) refuse("gap = {} is not in (0, 1]", to_text(gap));
-  if (shape.actions < 2) refuse("a gap needs at least two actions");
+  require_gap(shape, gap);
   EpisodicMdp mdp = random_mdp(shape, seed);
   UniformDraws draws(~seed);
   const Rational width = (1 - gap) / 3;
@@ -138,6 +146,57 @@ EpisodicMdp forest(int horizon, int states, const Rational& fire) {
 EpisodicMdp coin_toss(int horizon) {
   EpisodicMdp mdp{{checked_shape(horizon, 2, 1), {{0, 1}}, {0, 1}, {uniform_law(2), uniform_law(2)}}};
   for (int step = 1; step < horizon; ++step) mdp.transitions.insert(mdp.transitions.end(), {{{0, 1}}, {{1, 1}}});
+  return mdp;
+}
+
+EpisodicMdp flat_mdp(const Shape& shape, const Rational& gap) {
+  require_gap(shape, gap);
+  EpisodicMdp mdp = from_first_state(shape.horizon, shape.states, shape.actions);
+  mdp.initial = uniform_law(shape.states);
+  for (int pair = 0; pair < shape.pairs(); ++pair)
+    add_pair(mdp, pair % shape.actions == 0 ? gap : 0, {{pair / shape.actions, 1}});
+  return mdp;
+}
+
+EpisodicMdp trap_mdp(const Shape& shape, const Rational& gap) {
+  require_gap(shape, gap);
+  if (shape.states < 2) refuse("a trap needs at least two states");
+  EpisodicMdp mdp = from_first_state(shape.horizon, shape.states, shape.actions);
+  require_entries(shape, Count{shape.triples()} + shape.pairs());
+  Law<Rational> others = uniform_law(shape.states - 1);
+  for (auto& outcome : others) ++outcome.state;
+  add_pair(mdp, gap, {{0, 1}});
+  for (int action = 1; action < shape.actions; ++action) add_pair(mdp, 0, others);
+  for (int triple = shape.actions; triple < shape.triples(); ++triple)
+    add_pair(mdp, 0, {{shape.place_of_triple(triple).state, 1}});
+  return mdp;
+}
+
+EpisodicMdp coins_mdp(const Shape& shape, const Rational& gap) {
+  require_gap(shape, gap);
+  if (shape.horizon < 2 || shape.states < 3) refuse("coins need at least two steps and three states");
+  if (2 * gap > shape.horizon - 1) refuse("gap = {} is above (H - 1) / 2", to_text(gap));
+  EpisodicMdp mdp = from_first_state(shape.horizon, shape.states, shape.actions);
+  const int good = shape.states - 2;
+  mdp.initial = uniform_law(good);
+  for (int pair = 0; pair < shape.pairs(); ++pair) {
+    const int state = pair / shape.actions;
+    const Rational luck = fraction(1, 2) + (pair % shape.actions == 0 ? gap / (shape.horizon - 1) : 0);
+    add_pair(mdp, state == good ? 1 : 0,
+             state < good ? Law<Rational>{{good, luck}, {good + 1, 1 - luck}} : Law<Rational>{{state, 1}});
+  }
+  return mdp;
+}
+
+EpisodicMdp two_state_mdp(int horizon, int actions, const Rational& bias) {
+  EpisodicMdp mdp = from_first_state(horizon, 2, actions);
+  const Rational rate = fraction(1, horizon);
+  if (bias < 0 || bias > 1 - rate) refuse("bias = {} is not in [0, 1 - 1/H]", to_text(bias));
+  for (int action = 0; action < actions; ++action) {
+    const Rational up = rate + (action == 0 ? bias : 0);
+    add_pair(mdp, 0, {{0, 1 - up}, {1, up}});
+  }
+  for (int action = 0; action < actions; ++action) add_pair(mdp, 1, {{0, rate}, {1, 1 - rate}});
   return mdp;
 }
 

@@ -146,4 +146,9 @@ Law<Rational> merged(Law<Rational> outcomes) {
   return law;
 }
 
+bool is_deterministic(const Tables<Rational>& mdp) {
+  return mdp.initial.size() == 1 &&
+         std::ranges::all_of(mdp.transitions, [](const auto& law) { return law.size() == 1; });
+}
+
 }  // namespace fedq

@@ -31,6 +31,18 @@ Json as_json(const claims::Witness& witness) {
           {"command", witness.command}};
 }
 
+Json as_json(const claims::Climb& climb) {
+  Json json{{"name", climb.ladder.name},      {"parameter", climb.ladder.parameter}, {"slope", climb.slope.slope},
+            {"low", number(climb.slope.low)}, {"high", number(climb.slope.high)},    {"trend", name_of(climb.trend)}};
+  if (climb.ladder.is_logarithmic)
+    json["in_logarithm"] = {
+        {"slope", climb.judged.slope}, {"low", number(climb.judged.low)}, {"high", number(climb.judged.high)}};
+  if (climb.measured) json.update({{"measured", *climb.measured}, {"stated", climb.stated.value()}});
+  for (const claims::Reading& at : climb.readings)
+    json["rungs"].push_back({{"value", number(at.value)}, {"paths", at.paths}, {"ratio", at.ratio}});
+  return json;
+}
+
 Json as_json(const oracle::Divergence& d) {
   Json json{{"rule", name_of(d.rule)}, {"round", d.round}};
   for (const auto& [name, index] : d.indices()) json[name] = index;
@@ -66,6 +78,9 @@ Json as_json(const claims::Result& result, claims::Standard standard) {
             {"reason", result.reason}};
   if (result.tightest) json["tightest_at"] = result.tightest->where;
   if (result.constant) json["constant"] = *result.constant;
+  if (!result.claim.repair.empty()) json["repair"] = result.claim.repair;
+  if (result.claim.kind == claims::Kind::big_o) json["ladders"] = Json::array();
+  for (const claims::Climb& climb : result.ladders) json["ladders"].push_back(as_json(climb));
   if (result.counterexample) json["counterexample"] = as_json(*result.counterexample);
   if (result.worst_case) json["worst_case"] = as_json(*result.worst_case);
   json["findings"] = Json::array();

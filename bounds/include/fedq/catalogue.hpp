@@ -4,7 +4,7 @@
 
 namespace fedq {
 
-/// Every statement of the two papers, their repaired and unguarded twins, and the explicit bounds X1 to X5.
+/// Every statement of the two papers, their repaired and unguarded twins, and the explicit bounds X1 to X6.
 const std::vector<claims::Claim>& catalogue();
 
 /// c*(H) of X1: optimism is proved for every c from this on.

@@ -39,6 +39,10 @@ std::unique_ptr<Source> open_source(const Case& of, const Opening& how);
 std::unique_ptr<Source> open_source(const RobustCase& of, const Opening& how);
 std::unique_ptr<Source> open_source(const RecordedCase& of, const Opening& how);
 
+inline bool is_judged_on(const Claim& claim, const AnyCase& on) {
+  return claim.is_on(on.kind()) && (!on.rung || claim.kind == Kind::big_o);
+}
+
 /// A user's choices, which replace those of each case that they apply to.
 struct Overrides {
   std::optional<Algorithm> algorithm;
@@ -60,6 +64,8 @@ struct Overrides {
   std::optional<robust::Aggregator> aggregator;
 
   [[nodiscard]] bool is_empty() const;
+  /// Whether they set what a ladder sets for itself: a size, or how its runs are sampled.
+  [[nodiscard]] bool fix_the_runs() const;
 };
 
 void apply(const Overrides& overrides, Case& to);
@@ -68,9 +74,12 @@ void apply(const Overrides& overrides, RobustCase& to);
 /// The cases that each paper's folder in bounds/ lists, each named by its model alone.
 std::vector<Case> gap_dependent_cases(Effort effort);
 std::vector<RobustCase> robust_fed_q_cases();
+std::vector<std::vector<AnyCase>> gap_dependent_ladders();
+std::vector<std::vector<AnyCase>> robust_fed_q_ladders();
 
-/// The built-in cases. docs/claims.md lists them. Here and in `cases_on`, a length that the user did not choose is
-/// lowered to what can be judged whole, and a case's name gives the length that it has.
+/// The built-in cases, and then the ladders unless the overrides fix the runs. docs/claims.md lists them. Here and in
+/// `cases_on`, a length that the user did not choose is lowered to what can be judged whole, and a case's name gives
+/// the length that it has.
 std::vector<AnyCase> standard_cases(Effort effort = Effort::quick, const Overrides& overrides = {});
 
 /// The built-in case that has this name, with the overrides or without them.

@@ -25,6 +25,9 @@ struct CheckRequest {
   [[nodiscard]] bool has_claims_on(const RunKind& kind) const {
     return std::ranges::any_of(claims, [&](const Claim& claim) { return claim.is_on(kind); });
   }
+  [[nodiscard]] bool has_claims_on(const AnyCase& on) const {
+    return std::ranges::any_of(claims, [&](const Claim& claim) { return is_judged_on(claim, on); });
+  }
 };
 
 /// What a user wants the claims judged on: the first of these that is given, or else the built-in cases.

@@ -10,7 +10,7 @@
 namespace fedq::claims {
 
 /// docs/claims.md says what each means.
-enum class Verdict : std::uint8_t { holds, refuted, violated, vacuous, undecided };
+enum class Verdict : std::uint8_t { holds, refuted, violated, vacuous, undecided, outgrown };
 enum class Kind : std::uint8_t { sure, identity, probable, mean, big_o, observation };
 
 std::string_view name_of(Verdict verdict);
@@ -128,6 +128,7 @@ struct Claim {
   Kind kind = Kind::sure;
   std::variant<OnPoints, OnAnyRuns> body;
   Verdict expected = Verdict::holds;
+  std::string repair;  // how the statement that is judged differs from the printed one
 
   /// Each is null for a claim of the other form.
   [[nodiscard]] const OnPoints* on_points() const { return std::get_if<OnPoints>(&body); }

@@ -31,15 +31,22 @@ struct Judgement {
     std::optional<Real> range;
   };
 
+  struct Constant {
+    double ratio = 0;
+    double left = 0;  // these two are 0 if only their ratio was given
+    double order = 0;
+    bool is_mean = false;
+  };
+
   bool nontrivial = false;  // some comparison held, and beat its trivial bound
   bool unresolved = false;  // enclosures overlapped
   bool screened = false;    // an identity was met only to within the margin
   std::optional<Failure> failure;
   std::optional<Tightest> tightest;
   std::optional<Mean> mean;
-  double constant = 0;
-  std::string skipped;  // why nothing was compared
-  std::string partial;  // which part alone was looked at
+  std::optional<Constant> constant;  // the greatest
+  std::string skipped;               // why nothing was compared
+  std::string partial;               // which part alone was looked at
 
   [[nodiscard]] Truth truth() const;
 };
@@ -86,8 +93,12 @@ class Judge {
   void mean_at_most(const Real& left, const Real& right, std::optional<Real> range = std::nullopt);
   void mean_equal(const Real& left, const Real& right);
 
-  /// For a big-O claim: the left side over the expression inside the O.
+  /// For a big-O claim: left = O(order). Ladders judge whether the ratio stays bounded.
+  void constant(const Real& left, const Real& order);
+  /// The same, by the ratio alone.
   void constant(const Real& needed);
+  /// E left = O(order), over all paths, whether or not the claim's event occurred.
+  void mean_constant(const Real& left, const Real& order);
 
   /// A hypothesis that this path does not meet.
   void skip(std::string_view reason) { outcome_.skipped = reason; }
@@ -101,6 +112,7 @@ class Judge {
   [[nodiscard]] Truth unless_blurred(Truth truth, const Real& left, const Real& right) const;
   bool settle(Truth truth, const Real& left, std::string_view relation, const Real& right);
   void count_nontrivial(const Real& left, const Real& right);
+  void need(const Judgement::Constant& constant);
 
   double blur_;
   Judgement::Where place_;

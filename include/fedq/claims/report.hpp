@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fedq/claims/case.hpp"
+#include "fedq/claims/ladder.hpp"
 
 namespace fedq::claims {
 
@@ -58,7 +59,8 @@ struct Result {
   std::optional<Witness> counterexample;  // shrunk
   std::optional<Witness> worst_case;      // if the request asks for it
   std::vector<Finding> findings;          // of the cases that met the hypotheses
-  Extent extent;                          // of the cases that gave the verdict
+  std::vector<Climb> ladders;
+  Extent extent;  // of the cases that gave the verdict
   bool is_required = false;
 
   [[nodiscard]] bool is_open() const { return verdict == Verdict::vacuous || verdict == Verdict::undecided; }
@@ -85,6 +87,10 @@ struct Report {
 
 /// The table of verdicts, and then each verdict that is not acceptable in full. `explain_all` adds the others.
 std::string to_table(const Report& report, std::optional<Standard> other = std::nullopt, bool explain_all = true);
+
+/// The measured and the stated exponent of each big-O claim in each parameter, as rows under a heading. They are those
+/// of the ladder on which the claim has least to spare. Empty if no ladder was climbed.
+std::vector<std::vector<std::string>> exponent_table(const Report& report);
 
 /// "85 holds, 7 refuted, 0 not acceptable".
 std::string summary(const Report& report, Standard standard);

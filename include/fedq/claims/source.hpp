@@ -22,6 +22,17 @@ struct Opening {
   std::optional<Method> method;
 };
 
+/// A case's place on a ladder.
+struct Rung {
+  std::string name;             // of the ladder
+  std::string parameter;        // that grows along it
+  bool is_logarithmic = false;  // it spans so many decades that growth like a power of ln(parameter) shows
+  double value = 0;
+
+  /// "trap/H=16".
+  [[nodiscard]] std::string label() const;
+};
+
 class Source;
 
 template <class C>
@@ -51,6 +62,8 @@ class AnyCase {
   [[nodiscard]] const C* get() const {
     return std::any_cast<C>(held_.get());
   }
+
+  std::optional<Rung> rung;
 
  private:
   std::string name_;
@@ -96,6 +109,7 @@ class Source {
   std::vector<Rational> weights;  // the probability of each path of an exhaustive case
   bool can_sharpen = false;       // if not, its own numbers confirm a failure
   bool is_one_run = true;         // and no sample of a law
+  bool has_noise = true;          // if not, one path stands for all
   bool is_optional = false;       // if its paths are cut, the other cases give the verdict
   std::string defect;             // why no claim can be judged on it
   Count cost_of_setup = 1;        // what shrinking and climbing are charged; a round of a small case in doubles is 1

@@ -25,4 +25,20 @@ EpisodicMdp forest(int horizon, int states, const Rational& fire);
 /// One action, a fair coin at the first step, and then a reward of 1 or of 0 at every step: the noisiest first move.
 EpisodicMdp coin_toss(int horizon);
 
+// Models on which regret is large. Action 0 is the best one wherever actions differ.
+
+/// Every state absorbs, and the start is uniform. Action 0 pays `gap`, and the others nothing.
+EpisodicMdp flat_mdp(const Shape& shape, const Rational& gap);
+
+/// At the first step action 0 pays `gap` and stays in state 0. The others lead evenly to the other states. Nothing pays
+/// after that, but the bonuses of all later steps make those states look good.
+EpisodicMdp trap_mdp(const Shape& shape, const Rational& gap);
+
+/// A bandit in each of S - 2 start states. An arm leads to a state that pays 1 a step or to one that pays nothing, by a
+/// fair coin, or for action 0 by one that is better by gap / (H - 1).
+EpisodicMdp coins_mdp(const Shape& shape, const Rational& gap);
+
+/// State 1 pays 1 and state 0 nothing. Each is left with probability 1/H, and state 0 with `bias` more under action 0.
+EpisodicMdp two_state_mdp(int horizon, int actions, const Rational& bias);
+
 }  // namespace fedq

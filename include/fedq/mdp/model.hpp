@@ -145,4 +145,7 @@ Tables<Number> convert(const Tables<Rational>& mdp, Change change) {
   return result;
 }
 
+/// Whether the start and every move have one outcome.
+bool is_deterministic(const Tables<Rational>& mdp);
+
 }  // namespace fedq

@@ -64,14 +64,6 @@ Values robust_errors(const DiscountedMdp& mdp, const robust::Settings& settings,
   return errors;
 }
 
-double quantile(Values values, double share) {
-  std::ranges::sort(values);
-  const double position = share * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<std::size_t>(position);
-  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
-                   position - static_cast<double>(below));
-}
-
 Values median_curve(const std::vector<Curve>& curves, Values Curve::* quantity) {
   Values medians;
   for (std::size_t i = 0; i < (curves.front().*quantity).size(); ++i) {

@@ -146,7 +146,7 @@ TEST(Experiments, ClassifyEveryRoundAndReachAllFourTypes) {
 }
 
 TEST(Experiments, SummariseAsWorkedOnPaper) {
-  EXPECT_DOUBLE_EQ(experiments::quantile({5, 1, 3}, 0.1), 1.4);
+  EXPECT_DOUBLE_EQ(quantile({5, 1, 3}, 0.1), 1.4);
   EXPECT_THAT(experiments::log_grid(1, 100, 3), ElementsAre(1, 10, 100));
   EXPECT_NEAR(experiments::fit_to_logarithm({1, std::exp(1), std::exp(3)}, {2, 5, 11}).slope, 3, 1e-12);
   EXPECT_NEAR(experiments::limiting_slope(5), 30.50, 0.005);

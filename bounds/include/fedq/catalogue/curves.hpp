@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fedq/episodic/simulation.hpp"
+#include "fedq/number/quantile.hpp"
 #include "fedq/robust/parameters.hpp"
 
 /// The runs behind the figures and the empirical claims.
@@ -41,9 +42,6 @@ std::vector<Curve> run_curves(const EpisodicMdp& mdp, const Settings& settings, 
 
 /// The last errors of Robust Fed-Q.
 Values robust_errors(const DiscountedMdp& mdp, const robust::Settings& settings, std::uint64_t seed, int paths);
-
-/// By linear interpolation between the order statistics.
-double quantile(Values values, double share);
 
 /// The median over the paths at each point.
 Values median_curve(const std::vector<Curve>& curves, Values Curve::* quantity);

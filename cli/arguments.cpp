@@ -8,6 +8,12 @@
 
 namespace fedq::cli {
 
+std::vector<std::string> split_list(const std::string& list) {
+  std::vector<std::string> parts;
+  boost::split(parts, list, boost::is_any_of(","));
+  return parts;
+}
+
 std::optional<std::string> Arguments::text(const Option& which) const {
   const auto found = options.find(which.name);
   return found == options.end() ? std::nullopt : std::optional(found->second);
@@ -35,7 +41,7 @@ void Arguments::forbid(Options some, std::string_view reason) const {
 
 std::vector<int> Arguments::get(const List& which) const {
   std::vector<std::string> parts;
-  if (const auto list = text(which)) boost::split(parts, *list, boost::is_any_of(","));
+  if (const auto list = text(which)) parts = split_list(*list);
   std::vector<int> counts(parts.size());
   std::ranges::transform(parts, counts.begin(), [&](const std::string& part) {
     return static_cast<int>(for_option(which.name, [&] { return parse_count(part, which.least, which.most); }));
@@ -43,14 +49,18 @@ std::vector<int> Arguments::get(const List& which) const {
   return counts;
 }
 
-LoadedMdp Arguments::model(const std::string& source) const {
+ModelOptions Arguments::model_options() const {
   ModelOptions options{.horizon = get(option::horizon),
                        .discount = get(option::discount),
                        .rescale_rewards = has(option::rescale_rewards),
                        .needs_start_law = command != "solve"};
   if (has(option::initial))
     options.initial = text(option::initial) == "uniform" ? Starts() : Starts(get(option::initial));
-  LoadedMdp loaded = load_mdp(source, options);
+  return options;
+}
+
+LoadedMdp Arguments::model(const std::string& source) const {
+  LoadedMdp loaded = load_mdp(source, model_options());
   for (std::string& note : loaded.notes) note = with_options_named(note);
   return loaded;
 }

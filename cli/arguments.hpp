@@ -22,6 +22,9 @@ auto for_option(std::string_view name, std::invocable auto read) {
   }
 }
 
+/// The parts between commas.
+std::vector<std::string> split_list(const std::string& list);
+
 /// A command line, split but not yet read. Each reader names the option in its refusals.
 struct Arguments {
   std::string command;
@@ -49,6 +52,7 @@ struct Arguments {
   /// Refuses any of these options, which would be ignored.
   void forbid(Options some, std::string_view reason) const;
 
+  [[nodiscard]] ModelOptions model_options() const;
   [[nodiscard]] LoadedMdp model(const std::string& source) const;
   /// The files that the command reads, which it may not write.
   [[nodiscard]] std::vector<std::string> inputs() const;

@@ -30,17 +30,17 @@ std::vector<Command> commands() {
   using namespace option;
   const Words ids{"ID", "Claim ids or shell patterns (default: all)", 0, any_number};
   const Words model{"MDP", "A file, - for standard input, or a family such as random:H=5,S=3,A=2,seed=1"};
-  const std::vector<Option> learner{algorithm, agents,      episodes, c,    iota,      delta,
-                                    numbers,   sampler,     paths,    path, samples,   byzantine,
-                                    attack,    attack_size, buckets,  c1,   aggregator};
+  const std::vector<Option> learner{agents,  episodes,  c,      iota,        delta,   numbers, sampler,
+                                    samples, byzantine, attack, attack_size, buckets, c1,      aggregator};
   return {
       {"check",
        "Judge the papers' claims",
        run_check,
        ids,
        {{mdp, trace, tolerance, effort, search, case_name, at, strict, save, json, junit, report, seed, jobs, shard,
-         allow_long},
+         starts, speeds, allow_long},
         of_models,
+        {algorithm, paths, path},
         learner},
        "fedq check 'lemma-e.2*'"},
       {"claims", "List and explain the claims", run_claims, ids, {{json, markdown}}, "fedq claims lemma-5.3"},
@@ -55,8 +55,20 @@ std::vector<Command> commands() {
        "Run a learner on a model",
        run_simulate,
        model,
-       {{trace_out, csv, starts, speeds, max_rounds, json, seed, jobs, shard, allow_long}, of_models, learner},
+       {{trace_out, csv, starts, speeds, max_rounds, json, seed, jobs, shard, allow_long},
+        of_models,
+        {algorithm, paths, path},
+        learner},
        "fedq simulate random:H=5,S=3,A=2,seed=1 --agents 10 --episodes 1e15"},
+      {"sweep",
+       "Measure how results grow with one parameter",
+       run_sweep,
+       {"FAMILY", "A family such as trap:S=2,A=2,gap=1/100, a model file, or - for standard input"},
+       {{over, algorithms, sweep_paths, sweep_csv, sweep_report, starts, speeds, max_rounds, json, seed, jobs,
+         allow_long},
+        of_models,
+        learner},
+       "fedq sweep trap:S=2,A=2,gap=1/100 --over H=2,4,8 --episodes 1e15"},
       {"verify",
        "Judge a trace against the papers' algorithms",
        run_verify,

@@ -83,10 +83,17 @@ inline constexpr Text case_name{{"--case", "NAME", "Only this built-in case"}};
 inline constexpr Text at{{"--at", "POINT", "Only this point of an arithmetic claim, such as H=1,t=3,k=16"}};
 inline constexpr Flag strict{{"--strict", "", "Also fail on vacuous and undecided claims"}};
 inline constexpr Text save{
-    {"--save", "DIR", "Write each claim's counterexample, or else its worst case, as a model and a script"}};
+    {"--save", "DIR", "Write each claim's counterexample, or else its worst case, as files to recheck it"}};
 inline constexpr Flag markdown{{"--markdown", "", "Print a Markdown table"}};
 inline constexpr Text trace_out{{"--trace", "FILE", "Write the path as a trace; - is standard output"}};
 inline constexpr Text csv{{"--csv", "FILE", "Write a row for each round; - is standard output"}};
+inline constexpr Text over{{"--over", "NAME=V1,V2,...",
+                            "A parameter of the family, or agents, episodes, samples, byzantine, discount or horizon"}};
+inline constexpr Text algorithms{
+    {"--algorithm", "A,B,...", "Learners to compare, named as in simulate (default fedq-hoeffding)"}};
+inline constexpr Whole<Count> sweep_paths{{"--paths", "N", "Paths at each value (default 10)"}, 1, limits::paths};
+inline constexpr Text sweep_csv{{"--csv", "FILE", "Write a row for each algorithm and value; - is standard output"}};
+inline constexpr Text sweep_report{{"--report", "DIR", "Write DIR/index.html, and the figure as SVG and PDF"}};
 inline constexpr Choice<2> starts{{"--starts", "KIND", "random (default) or adversarial"}, {"random", "adversarial"}};
 inline constexpr List speeds{
     {"--speeds", "LIST", "Episodes that each agent plays in its turn, such as 1,3,2"}, 1, 1000};

@@ -17,8 +17,7 @@ bool run_reproduce(const Arguments& arguments) {
 
   io::Outputs outputs;
   io::OutputFile& page = outputs.open_in(folder, "index.html");
-  draw({.panels = {{.series = {{.points = {{1, 1}, {2, 2}}}}}}},
-       figures::Format::svg);  // fails now if gnuplot is missing
+  figures::require_gnuplot();
   ProgressLine progress("reproducing");
   std::vector<reports::Drawing> drawings;
   for (const auto& [name, make] : recipes) {

@@ -5,6 +5,7 @@
 #include "fedq/report/player.hpp"
 #include "learner_options.hpp"
 #include "progress_line.hpp"
+#include "run_options.hpp"
 #include "shards.hpp"
 
 namespace fedq::cli {
@@ -12,41 +13,15 @@ namespace {
 
 using reports::Wording;
 
-/// The options that would shorten a run.
-std::string remedy(const Mdp& mdp, const reports::RunRequest& run) {
-  const bool exact = run.overrides.method == claims::Method::exact;
-  if (std::holds_alternative<DiscountedMdp>(mdp))
-    return exact ? "use --numbers double" : "lower --paths, --agents, --c1 or --discount";
-  return fmt::format("lower --episodes or --paths, stop early with --max-rounds{}{}",
-                     exact ? ", use --numbers double" : "",
-                     run.sampling == Sampling::step ? ", use --sampler leap" : "");
-}
-
-reports::RunRequest read_run(const LoadedMdp& model, const Arguments& arguments, Shard part) {
-  const Count offset = arguments.get(option::path).value_or(0);
-  const Count paths = arguments.get(option::paths).value_or(1);
+reports::RunRequest read_part(const LoadedMdp& model, const Arguments& arguments, Shard part) {
+  reports::RunRequest run = read_run(model.mdp, arguments, 1);
+  const Count paths = run.end - run.first;
   if (arguments.has(option::trace) && paths > 1)
     refuse("--trace: a trace holds one path; choose it with --path I in place of --paths");
-  reports::RunRequest run{.overrides = read_overrides(arguments),
-                          .seed = arguments.seed(),
-                          .first = offset + paths * part.index / part.count,
-                          .end = offset + paths * (part.index + 1) / part.count,
-                          .most_rounds = arguments.get(option::max_rounds).value_or(limits::steps),
-                          .notes = model.notes,
-                          .trigger_types = claims::trigger_types};
-  if (run.overrides.method == claims::Method::exhaustive) {
-    arguments.forbid({option::trace, option::path, option::shard}, "to the exhaustive sampler");
-  } else if (const auto index = arguments.get(option::sampler)) {
-    run.sampling = static_cast<Sampling>(*index);
-  }
-  if (arguments.get(option::starts) == 1) run.schedule = worst_starts(std::get<EpisodicMdp>(model.mdp));
-  run.schedule.speeds = arguments.get(option::speeds);
-  for (const Option& each : Options{option::starts, option::speeds, option::max_rounds}) {
-    if (const auto value = arguments.text(each)) run.shown.emplace_back(each.name.substr(2), *value);
-  }
-  run.approve = [&arguments, cure = remedy(model.mdp, run)](double seconds) {
-    require_affordable(seconds, cure, arguments);
-  };
+  run.end = run.first + paths * (part.index + 1) / part.count;
+  run.first += paths * part.index / part.count;
+  run.notes = model.notes;
+  run.trigger_types = claims::trigger_types;
   return run;
 }
 
@@ -57,7 +32,7 @@ bool run_simulate(const Arguments& arguments) {
   const Mdp& mdp = request.model.value().mdp;
   require_options_for(mdp, arguments);
   const auto shard = read_shard_option(arguments);
-  const reports::RunRequest run = read_run(request.model.value(), arguments, shard.value_or(Shard()));
+  const reports::RunRequest run = read_part(request.model.value(), arguments, shard.value_or(Shard()));
   ProgressLine progress("playing");
   reports::Logs logs{.progress = std::ref(progress)};
   if (shard) {

@@ -25,9 +25,11 @@ std::string csv_row(Count path, const typename Simulation<Number>::Run& run, con
 }
 
 template <Ordered Number>
-decltype(Player::play) paths_of(const EpisodicMdp& mdp, const Settings& settings, Sampling sampling,
-                                const RunRequest& request, bool has_csv) {
-  const auto simulation = std::make_shared<const Simulation<Number>>(mdp, settings, sampling, request.schedule);
+Play paths_of(const EpisodicMdp& mdp, const Settings& settings, Sampling sampling, const RunRequest& request,
+              bool has_csv) {
+  Schedule schedule = request.schedule;
+  if (request.has_worst_starts) schedule.adversary = worst_starts(mdp).adversary;
+  const auto simulation = std::make_shared<const Simulation<Number>>(mdp, settings, sampling, std::move(schedule));
   TriggerType type_of = [](int, Count) { return 0; };
   std::vector<double> q_star;
   if (has_csv) {
@@ -78,7 +80,8 @@ Player player_of(const EpisodicMdp& mdp, const RunRequest& request, bool has_csv
   const Parameters parameters = resolve(mdp.shape, settings);
   const bool exact = chosen.method != claims::Method::sampled;
   const bool exhaustive = chosen.method == claims::Method::exhaustive;
-  const Sampling sampling = request.sampling.value_or(schedule.is_plain() ? Sampling::leap : Sampling::step);
+  const Sampling sampling =
+      request.sampling.value_or(schedule.is_plain() && !request.has_worst_starts ? Sampling::leap : Sampling::step);
   const char* sampler = sampling == Sampling::leap ? "leap" : "step";
   Player player{.settings = {{"algorithm", settings.algorithm->name},
                              {"agents", settings.agents},
@@ -92,13 +95,15 @@ Player player_of(const EpisodicMdp& mdp, const RunRequest& request, bool has_csv
                     "path,round,episodes,regret,switches,scalars,least_error,greatest_error,trigger_agent,trigger_step,"
                     "trigger_state,trigger_action,trigger_visits,trigger_type\n"};
   if (exhaustive) {
-    player.play = [&mdp, settings](Count, const Logs&) { return exhaustive_result(mdp, settings); };
+    player.prepare = [&mdp, settings]() -> Play {
+      return [&mdp, settings](Count, const Logs&) { return exhaustive_result(mdp, settings); };
+    };
     return player;
   }
-  if (request.approve)
-    request.approve(static_cast<double>(request.end - request.first) *
-                    forecast_seconds(mdp, parameters, sampling, exact, request.most_rounds));
-  player.play = (exact ? paths_of<Rational> : paths_of<double>)(mdp, settings, sampling, request, has_csv);
+  player.seconds = forecast_seconds(mdp, parameters, sampling, exact, request.most_rounds);
+  player.prepare = [=, &mdp, &request] {
+    return (exact ? paths_of<Rational> : paths_of<double>)(mdp, settings, sampling, request, has_csv);
+  };
   return player;
 }
 

@@ -1,3 +1,5 @@
+#include <charconv>
+
 #include "fedq/core/parallel.hpp"
 #include "fedq/core/version.hpp"
 #include "players.hpp"
@@ -17,9 +19,7 @@ std::string shown(const Json& value) {
   if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
   if (!value.is_string()) return value.is_null() ? "none" : value.dump();
   const auto& text = value.get_ref<const std::string&>();
-  if (text.find('/') == std::string::npos) return text;
-  return fmt::format("{:.10g}", to_double(fraction(Integer(text.substr(0, text.find('/'))),
-                                                   Integer(text.substr(text.find('/') + 1)))));
+  return text.find('/') == std::string::npos ? text : fmt::format("{:.10g}", as_number(value));
 }
 
 /// Prints each result as a line of JSON, or as a row under a heading.
@@ -62,8 +62,26 @@ class ResultPrinter {
 
 }  // namespace
 
+double as_number(const Json& value) {
+  if (value.is_number()) return value.get<double>();
+  const auto& text = value.get_ref<const std::string&>();
+  const std::size_t slash = text.find('/');
+  if (slash != std::string::npos)
+    return to_double(fraction(Integer(text.substr(0, slash)), Integer(text.substr(slash + 1))));
+  double number = std::nan("");
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+Player player_of(const Mdp& mdp, const RunRequest& request, bool has_csv) {
+  return std::visit([&](const auto& model) { return player_of(model, request, has_csv); }, mdp);
+}
+
 void simulate(const Mdp& mdp, const RunRequest& request, Wording wording, const Logs& logs) {
-  const Player player = std::visit([&](const auto& model) { return player_of(model, request, bool(logs.csv)); }, mdp);
+  const Player player = player_of(mdp, request, bool(logs.csv));
+  const Count paths = request.end - request.first;
+  if (request.approve) request.approve(static_cast<double>(paths) * player.seconds);
+  const Play play = player.prepare();
   Json settings{{"version", version()}, {"seed", request.seed}};
   settings.update(player.settings);
   for (const auto& [name, value] : request.shown) settings[name] = value;
@@ -72,7 +90,6 @@ void simulate(const Mdp& mdp, const RunRequest& request, Wording wording, const 
   if (logs.csv) logs.csv(player.csv_header);
 
   ResultPrinter printer(wording == Wording::json, settings);
-  const Count paths = request.end - request.first;
   const Logs of_path{{}, logs.trace, logs.csv, paths == 1 ? logs.progress : Progress()};
   const Count batch = logs.csv || logs.trace ? 1 : paths_per_batch;
   std::atomic<Count> done = 0;
@@ -80,7 +97,7 @@ void simulate(const Mdp& mdp, const RunRequest& request, Wording wording, const 
     std::vector<Json> results(std::min(batch, request.end - start));
     in_parallel(std::ssize(results), [&](Count i) {
       results[i] = {{"path", start + i}};
-      results[i].update(player.play(start + i, of_path));
+      results[i].update(play(start + i, of_path));
       if (logs.progress && paths > 1) logs.progress(++done, paths);
     });
     for (const Json& result : results) logs.results(wording <= Wording::json ? printer(result) : to_line(result));

@@ -26,7 +26,7 @@ Json play(const robust::Simulation<Number>& simulation, Count path, Random rando
 }
 
 template <Ordered Number>
-decltype(Player::play) epochs_of(const DiscountedMdp& mdp, const robust::Settings& settings, std::uint64_t seed) {
+Play epochs_of(const DiscountedMdp& mdp, const robust::Settings& settings, std::uint64_t seed) {
   const auto simulation = std::make_shared<const robust::Simulation<Number>>(mdp, settings);
   const auto bound = simulation->bound();
   return [simulation, seed, shown = bound ? Json(bound->bracket().high) : Json()](Count path, const Logs& logs) {
@@ -44,8 +44,6 @@ Player player_of(const DiscountedMdp& mdp, const RunRequest& request, bool /*has
   const robust::Settings& settings = chosen.settings;
   const robust::Parameters parameters = resolve(mdp, settings);
   const bool exact = chosen.method == claims::Method::exact;
-  if (request.approve)
-    request.approve(static_cast<double>(request.end - request.first) * forecast_seconds(mdp, parameters, exact));
   const bool mean = settings.aggregator == robust::Aggregator::mean;
   return {.settings = {{"algorithm", trace::robust_algorithm},
                        {"agents", parameters.agents},
@@ -59,7 +57,10 @@ Player player_of(const DiscountedMdp& mdp, const RunRequest& request, bool /*has
                        {"delta", to_text(parameters.delta)},
                        {"numbers", exact ? "exact" : "double"}},
           .csv_header = "path,round,samples,scalars,error\n",
-          .play = (exact ? epochs_of<Rational> : epochs_of<double>)(mdp, settings, request.seed)};
+          .seconds = forecast_seconds(mdp, parameters, exact),
+          .prepare = [&mdp, settings, exact, seed = request.seed] {
+            return (exact ? epochs_of<Rational> : epochs_of<double>)(mdp, settings, seed);
+          }};
 }
 
 }  // namespace fedq::reports

@@ -8,7 +8,7 @@ from conftest import SOURCE, TINY, shell
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 VECTORS = SOURCE / "tests/vectors"
-COMMANDS = "check claims solve export simulate verify vectors reproduce merge".split()
+COMMANDS = "check claims solve export simulate sweep verify vectors reproduce merge".split()
 
 
 def blocks(page, language):

@@ -13,7 +13,7 @@ struct Point {
   double high = y;
 };
 
-enum class Style : std::uint8_t { band, dashes, dots };
+enum class Style : std::uint8_t { band, dashes, dots, marked_band };
 
 struct Series {
   std::string label;  // empty for none in the key
@@ -29,6 +29,8 @@ struct Panel {
   bool log_x = true;
   bool log_y = false;
   std::vector<Series> series;
+  /// If given, x is labelled at these where there is room, both axes hug the data, and the name is not drawn.
+  std::vector<double> x_marks;
 };
 
 struct Figure {
@@ -41,6 +43,12 @@ enum class Format : std::uint8_t { svg, pdf };
 
 /// Draws with gnuplot. Labels reach it as plain text.
 std::string draw(const Figure& figure, Format format);
+
+/// Refuses if gnuplot is missing, so that this is known before a long run.
+void require_gnuplot();
+
+/// A quoted field that no spreadsheet takes for a formula.
+std::string csv_text(const std::string& text);
 
 /// A row for each point.
 std::string to_csv(const Figure& figure);

@@ -16,6 +16,7 @@ struct RunRequest {
   Count end = 1;
   std::optional<Sampling> sampling;  // by default the leap sampler, where the schedule allows it
   Schedule schedule;
+  bool has_worst_starts = false;  // in place of the schedule's adversary, that of `worst_starts` for the model
   Count most_rounds = limits::steps;
   Given shown;  // beside the settings
   std::vector<std::string> notes;

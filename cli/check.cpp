@@ -10,6 +10,7 @@
 #include "fedq/mdp/families.hpp"
 #include "fedq/report/junit.hpp"
 #include "fedq/report/page.hpp"
+#include "fedq/report/saved.hpp"
 #include "learner_options.hpp"
 #include "progress_line.hpp"
 #include "replay.hpp"
@@ -32,11 +33,12 @@ claims::Point read_point(const std::string& text, const std::vector<claims::Clai
   std::vector<std::string> parts;
   boost::split(parts, text, boost::is_any_of(","));
   claims::Point point;
-  for (const auto& [name, least, most] : body->ranges) {
+  for (const auto& [name, least, most, computable] : body->ranges) {
     const std::string prefix = fmt::format("{}=", name);
     const auto part = std::ranges::find_if(parts, [&](const std::string& given) { return given.starts_with(prefix); });
     if (part == parts.end()) refuse("{} needs {}, from {} to {}", chosen.front().id, name, least, most);
-    point.push_back(parse_count(part->substr(prefix.size()), least, most));
+    point.push_back(
+        parse_count(part->substr(prefix.size()), std::numeric_limits<Count>::min(), std::numeric_limits<Count>::max()));
     parts.erase(part);
   }
   if (!parts.empty()) refuse("{} is not a parameter of {}", quote(parts.front()), chosen.front().id);
@@ -155,8 +157,7 @@ class Publisher {
                   arguments_.text(option::trace).value_or(request.model ? "a given model" : "the built-in cases"));
       page_->write(reports::to_page("The papers' claims on " + subject, notes, report));
     }
-    if (const auto folder = arguments_.text(option::save))
-      notes.push_back(fmt::format("replays saved in {}: {}", *folder, save_witnesses(*folder, report)));
+    if (const auto folder = arguments_.text(option::save)) save_witnesses(*folder, report, notes);
     outputs_.commit();
     for (claims::Result& result : report.results) {
       if (!plan.check.search) result.worst_case.reset();  // it was only to be saved
@@ -172,16 +173,15 @@ class Publisher {
   }
 
  private:
-  int save_witnesses(const std::string& folder, const claims::Report& report) {
-    int saved = 0;
+  void save_witnesses(const std::string& folder, const claims::Report& report, std::vector<std::string>& notes) {
+    int count = 0;
     for (const claims::Result& result : report.results) {
-      const auto& witness = result.counterexample ? result.counterexample : result.worst_case;
-      if (!witness) continue;
-      if (!witness->model.empty()) outputs_.open_in(folder, result.claim.id + ".json").write(witness->model + '\n');
-      outputs_.open_in(folder, result.claim.id + ".sh").write(witness->command + '\n');
-      ++saved;
+      const reports::Saved saved = reports::files_of(result);
+      for (const auto& [ending, text] : saved.files) outputs_.open_in(folder, result.claim.id + ending).write(text);
+      if (!saved.note.empty()) notes.push_back(fmt::format("{}: {}", result.claim.id, saved.note));
+      count += saved.files.empty() ? 0 : 1;
     }
-    return saved;
+    notes.push_back(fmt::format("replays saved in {}: {}", folder, count));
   }
 
   const Arguments& arguments_;

@@ -9,7 +9,8 @@ namespace {
 
 /// |count - mean| <= sqrt(24 mean iota) + 9 iota, for a count of at most `trials`.
 void concentrates(Count count, const Real& mean, Count trials, const Real& iota, Judge& judge) {
-  judge.at_most(abs(count - mean), sqrt(24 * mean * iota) + 9 * iota, greater(mean, trials - mean));
+  judge.sides("|visits - mu|", "sqrt(24 mu iota) + 9 iota")
+      .at_most(abs(count - mean), sqrt(24 * mean * iota) + 9 * iota, greater(mean, trials - mean));
 }
 
 }  // namespace
@@ -21,16 +22,19 @@ void bound_noise(const Path& path, const Real& scale, Judge& judge) {
   const auto& ranges = path.shared<NoiseRange>();
   for (const Block& block : path.blocks) {
     if (block.step + 1 == path.facts->shape.horizon) continue;  // V is 0 after the last step
-    judge.at(block).at_most(abs(noise[path.index_of(block)]), scale / sqrt(path.facts->lift(block.after())),
-                            ranges[block.triple]);
+    judge.at(block)
+        .sides("the noise |Z_t|", "c*(H) sqrt(H^3 iota / t)")
+        .at_most(abs(noise[path.index_of(block)]), scale / sqrt(path.facts->lift(block.after())), ranges[block.triple]);
   }
 }
 
 void is_optimistic(const Path& path, Judge& judge) {
   const Facts& facts = *path.facts;
-  const auto judge_entry = [&](const Place& place, std::string_view part, const Real& best, const Real& entry) {
-    judge.at(place).part(part);
-    certainly(best > 0) ? judge.at_most(best, entry)
+  // Q - Q* = carried + beta_t + Z_t. Q* / Q tends to 1 whatever the bonus, so the ratio is -Z_t / (carried + beta_t).
+  const auto judge_entry = [&](const Place& place, std::string_view part, const Real& best, const Real& entry,
+                               const Real& noise) {
+    judge.at(place).part(part).sides("the downward noise -Z_t", "the bonus and carried error that cover it");
+    certainly(best > 0) ? judge.at_most_from(best + noise, best, entry)
                         : judge.require(best <= entry, "0 <= the entry");  // any bonus does
   };
   auto value = path.v_revisions.begin();
@@ -38,12 +42,16 @@ void is_optimistic(const Path& path, Judge& judge) {
     for (; value != path.v_revisions.end() && value->round < round; ++value) {
       if (!certainly(value->value >= facts.H))
         judge_entry(facts.shape.place_of_cell(value->index, value->round), "V* <= V", facts.v_star[value->index],
-                    value->value);
+                    value->value, 0);
     }
   };
+  std::vector<Real> noise(facts.shape.triples());
+  auto block = path.blocks.begin();
   for (const auto& [round, triple, q] : path.q_revisions) {
+    for (; block != path.blocks.end() && block->round <= round; ++block)
+      noise[block->triple] = path.shared<Unrolled>().noise[path.index_of(*block)];
     judge_values_before(round);
-    judge_entry(facts.shape.place_of_triple(triple, round), "Q* <= Q", facts.q_star[triple], q);
+    judge_entry(facts.shape.place_of_triple(triple, round), "Q* <= Q", facts.q_star[triple], q, noise[triple]);
   }
   judge_values_before(limits::steps);
   if (path.q_revisions.empty()) return judge.skip("the trace logs no Q");
@@ -97,7 +105,9 @@ void for_each_visit_total(const Path& path,
 void deviations_are_seen(const Path& path, Judge& judge) {
   const Real slack = 2 * path.facts->paper_iota;
   for_each_deviation_total(path, [&](const Round& round, int step, const Real& expected, Count seen) {
-    judge.at({.round = round.round, .step = step}).at_most(expected, 3 * Real(seen) + slack, round.total_episodes);
+    judge.at({.round = round.round, .step = step})
+        .sides("the expected departures from pi*", "3 times those seen, plus 2 iota")
+        .at_most(expected, 3 * Real(seen) + slack, round.total_episodes);
   });
 }
 

@@ -90,14 +90,18 @@ bool reaches_i0(const Path& path, Judge& judge) {
 void bound_largest_weight(const Path& path, const Real& bound, Judge& judge) {
   if (!reaches_i0(path, judge)) return;
   for (const HandedBack& handed : path.shared<FromAllVisits>())
-    judge.at(handed.place_of_most).at_most(handed.most, bound);
+    judge.at(handed.place_of_most)
+        .sides("the largest weight handed back to a visit", "its bound")
+        .at_most(handed.most, bound);
 }
 
 Claim total_weight_does_not_grow() {
   const auto check = [](const Path& path, Judge& judge) {
     if (!reaches_i0(path, judge)) return;
     for (int step = 0; step < path.facts->shape.horizon; ++step) {
-      judge.at({.step = step}).at_most(path.shared<FromAllVisits>()[step].total, path.episodes());
+      judge.at({.step = step})
+          .sides("the weight handed back", "the weight before")
+          .at_most(path.shared<FromAllVisits>()[step].total, path.episodes());
     }
   };
   return sure_claim("eq-31", "Equation (31)", "Handing weights back does not raise their sum.",
@@ -133,7 +137,9 @@ Claim repeated_handing_back() {
       weights.start(first, every_visit);
       for (int depth = 1; depth < horizon && first + depth <= horizon; ++depth) {
         const HandedBack handed = weights.hand_back();
-        judge.at(handed.place_of_most).at_most(handed.most, exp(3 * depth / f.H));
+        judge.at(handed.place_of_most)
+            .sides("the largest weight after d steps", "e^(3d/H)")
+            .at_most(handed.most, exp(3 * depth / f.H));
         judge.require(exp(3 * depth / f.H) < 27, "e^(3d/H) < 27");
       }
     }
@@ -170,6 +176,7 @@ void judge_weighted_error(const Path& path, int step, std::predicate<const Block
   }
   const Real size = sqrt(f.lift(f.S * f.A * count));
   judge.at({.step = step})
+      .sides("sum w (Q - Q*)", "its explicit bound")
       .at_most(error, sqrt(Real(8)) * (exp(Real(1)) - 1) * (f.H - step) * constants.lambda * size + burn_in, unlearnt);
   judge.constant(error, f.H * constants.root * size + burn_in);
 }

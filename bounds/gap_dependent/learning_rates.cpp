@@ -36,7 +36,7 @@ Claim closed_forms() {
   return {"eta-closed", "Appendix C.1",
           "eta_i^t = C(H+i-1, H) / C(H+t, H+1) increases in i and sums to 1, and eta^c(a+1, b) = C(H+a, H+1) / C(H+b, "
           "H+1).",
-          Kind::identity, for_all({{"H", 1, 40}, {"t", 1, 120}}, check)};
+          Kind::identity, for_all({{"H", 1, 40, {1, 1000}}, {"t", 1, 120, {1, 2000}}}, check)};
 }
 
 Claim later_weights_sum() {
@@ -46,11 +46,15 @@ Claim later_weights_sum() {
     for (Count n = t + 1; n <= t + more; ++n) sum += weight *= 1 - eta(horizon, n);
     const Real limit = 1 + Real(1) / horizon;
     judge.equal(sum, limit * (1 - Real(choose(horizon + t - 1, horizon)) / choose(horizon + t + more, horizon)));
-    judge.below(sum, limit);
+    judge.sides("sum_n eta_t^n", "1 + 1/H").below(sum, limit);
   };
   return {"lemma-e.2a", "Lemma E.2(a)",
           "sum_{n=t..u} eta_t^n = (1 + 1/H) (1 - C(H+t-1, H) / C(H+u, H)) for u = t + j, which tends to 1 + 1/H.",
-          Kind::identity, for_all({{"H", 1, 20}, {"t", 1, 1'000'000'000'000}, {"j", 0, 200}}, check)};
+          Kind::identity,
+          for_all({{"H", 1, 20, {1, 1000}},
+                   {"t", 1, 1'000'000'000'000, {1, 1'000'000'000'000'000'000}},
+                   {"j", 0, 200, {0, 2000}}},
+                  check)};
 }
 
 Claim block_weights_sum() {
@@ -82,7 +86,9 @@ Claim averaging_changes_weights_little() {
     for (const Block& block : path.blocks) {
       if (block.before < f.parameters.i0()) continue;
       const Real first = f.lift(f.H + 1) / (f.H + block.before + 1) * kept(f, block.before + 1, block.after());
-      judge.at(block).at_most(path.shared<Weights>().share[block.first_visit] / first, bound);
+      judge.at(block)
+          .sides("eta-tilde_i^t / eta_i^t", "e^(1/(H+1))")
+          .at_most(path.shared<Weights>().share[block.first_visit] / first, bound);
     }
   };
   return {"lemma-e.2c", "Lemma E.2(c)",
@@ -96,11 +102,15 @@ Claim weights_fade_slowly() {
     const Count visits = 2 * span + excess;  // i0 at M = 1, the least there is
     const Count later = visits + std::max<Count>(1, visits / span * percent / 100);
     const Real ratio = Real(choose(horizon + later, horizon + 1)) / choose(horizon + visits, horizon + 1);
-    judge.at_most(ratio, exp(Real(1) / horizon));
+    judge.sides("eta_t^N / eta_t^i", "e^(1/H)").at_most(ratio, exp(Real(1) / horizon));
   };
   return {"lemma-e.2d", "Lemma E.2(d) and (37)",
           "eta_t^N <= e^(1/H) eta_t^i for t <= N, N = 2 L + j, and i up to p percent of the way from N to N + N/L.",
-          Kind::sure, for_all({{"H", 1, 40}, {"j", 0, 1'000'000'000'000'000}, {"p", 1, 100}}, check)};
+          Kind::sure,
+          for_all({{"H", 1, 40, {1, 1000}},
+                   {"j", 0, 1'000'000'000'000'000, {0, 10'000'000'000'000'000}},
+                   {"p", 1, 100, {1, 1000}}},
+                  check)};
 }
 
 Claim weighted_powers(std::string id, std::string statement, Range eighths) {
@@ -110,10 +120,10 @@ Claim weighted_powers(std::string id, std::string statement, Range eighths) {
     Real sum;
     for (Count i = 1; i <= t; ++i) sum += weights[i] * pow(Real(t) / i, alpha);
     judge.require(sum >= 1, "t^alpha times the sum is at least 1");
-    judge.at_most(sum, 2);
+    judge.sides("t^alpha sum_i eta_i^t i^-alpha", "2").at_most(sum, 2);
   };
   return {std::move(id), "Lemma E.2(e)", std::move(statement), Kind::sure,
-          for_all({{"H", 1, 20}, {"t", 1, 100}, eighths}, check)};
+          for_all({{"H", 1, 20, {1, 1000}}, {"t", 1, 100, {1, 2000}}, eighths}, check)};
 }
 
 }  // namespace
@@ -125,9 +135,9 @@ Claims learning_rate_claims() {
           averaging_changes_weights_little(),
           weights_fade_slowly(),
           weighted_powers("lemma-e.2e", "t^-alpha <= sum_i eta_i^t i^-alpha <= 2 t^-alpha for alpha = k/8 in [0, 1].",
-                          {"k", 0, 8}),
-          refutable(
-              weighted_powers("lemma-e.2e-unguarded", "lemma-e.2e without the hypothesis alpha <= 1.", {"k", 0, 16}))};
+                          {"k", 0, 8, {-80, 80}}),
+          refutable(weighted_powers("lemma-e.2e-unguarded", "lemma-e.2e without the hypothesis alpha <= 1.",
+                                    {"k", 0, 16, {-80, 80}}))};
 }
 
 }  // namespace fedq::claims

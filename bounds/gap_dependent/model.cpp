@@ -64,7 +64,9 @@ Claim gaps_are_in_range() {
     for (int cell = 0; cell < f.shape.cells(); ++cell) {
       Real least = f.H;
       for (int triple = f.shape.triple(cell, 0); triple < f.shape.triple(cell + 1, 0); ++triple) {
-        judge.at(f.shape.place_of_triple(triple)).at_most(f.gap[triple], f.shape.horizon - cell / f.shape.states);
+        judge.at(f.shape.place_of_triple(triple))
+            .sides("the gap", "H - h + 1")
+            .at_most(f.gap[triple], f.shape.horizon - cell / f.shape.states);
         least = lesser(least, f.gap[triple]);
       }
       judge.at(f.shape.place_of_cell(cell)).equal(least, 0);
@@ -94,7 +96,9 @@ Claim support_is_closed() {
   const auto check = [](const Facts& f, Judge& judge) {
     for_each_optimal_move(f, [&](int triple, int next) {
       if (f.support.occupancy[triple / f.shape.actions] > 0)
-        judge.at(f.shape.place_of_triple(triple)).below(0, f.support.occupancy[next]);
+        judge.at(f.shape.place_of_triple(triple))
+            .sides("0", "P* of the next state")
+            .below(0, f.support.occupancy[next]);
     });
   };
   return {"lemma-g.2", "Lemma G.2", "An optimal action in a state with P* > 0 leads only to states with P* > 0.",
@@ -112,6 +116,7 @@ Claim leaving_the_policy_takes_a_mistake() {
       const int cell = triple / f.shape.actions;
       if (flawless[cell])
         judge.at(f.shape.place_of_triple(triple))
+            .sides("1[the action is not pi*'s]", "1[it is not optimal]")
             .at_most(triple % f.shape.actions != f.solution.policy[cell], !f.is_optimal(triple));
     }
   };
@@ -142,7 +147,9 @@ Claim occupancies_part_slowly() {
       other_reach = std::move(reach);
     }
     for (const auto& [step, distance, bound] : comparisons)
-      judge.at({.step = step}).at_most(distance, bound, furthest[step]);
+      judge.at({.step = step})
+          .sides("the L1 distance of the state laws", "twice the chance of an earlier disagreement")
+          .at_most(distance, bound, furthest[step]);
   };
   return {"eq-58", "Equation (58)",
           "The L1 distance of two policies' state laws at a step is at most twice the summed chance that they "

@@ -30,7 +30,9 @@ Claim rounds_end_at_the_threshold() {
     for (const Round& round : path.rounds) {
       bool reached = round.round == path.length() && path.last_round_was_cut;
       for (const Block& block : path.blocks_of(round)) {
-        judge.at(block).at_most(block.most, threshold_of(path, block));
+        judge.at(block)
+            .sides("an agent's visits in a round", "the threshold (4)")
+            .at_most(block.most, threshold_of(path, block));
         reached |= triggers(path, block);
       }
       judge.at(round).require(equals(reached, true), "some count reached its threshold");
@@ -44,14 +46,15 @@ Claim rounds_end_at_the_threshold() {
 Claim plays_at_least_t0() {
   const auto check = [](const Path& path, Judge& judge) {
     if (!path.is_complete) return judge.skip("the run was cut short");
-    judge.at_most(path.facts->parameters.t0, path.steps());
+    judge.sides("T0", "T-hat").at_most(path.facts->parameters.t0, path.steps());
   };
   return sure_claim("lemma-e.1a", "Lemma E.1(a)", "T0 <= T-hat.", {known_t0}, check);
 }
 
 Claim last_round_starts_before_t0() {
   const auto check = [](const Path& path, Judge& judge) {
-    judge.below(path.episodes() - path.rounds.back().episodes, path.facts->parameters.t0 / path.facts->H);
+    judge.sides("the episodes before the last round", "T0 / H")
+        .below(path.episodes() - path.rounds.back().episodes, path.facts->parameters.t0 / path.facts->H);
   };
   return sure_claim("lemma-e.1b", "Lemma E.1(b)", "Before the last round, each step has had fewer than T0 / H visits.",
                     {known_t0}, check);
@@ -62,8 +65,11 @@ Claim rounds_add_little() {
     const Facts& f = *path.facts;
     for (const Block& block : path.blocks) {
       const bool case_1 = block.before < f.parameters.i0();
-      judge.at(block).at_most(case_1 ? Real(block.most) : block.most * f.M * f.L, case_1 ? 1 : block.before);
-      judge.at_most(case_1 ? Real(block.visits) : block.visits * f.L, case_1 ? f.M : block.before);
+      judge.at(block)
+          .sides("an agent's visits in a round (times M L from i0 on)", "1 (N from i0 on)")
+          .at_most(case_1 ? Real(block.most) : block.most * f.M * f.L, case_1 ? 1 : block.before);
+      judge.sides("the visits n of a round (times L from i0 on)", "M (N from i0 on)")
+          .at_most(case_1 ? Real(block.visits) : block.visits * f.L, case_1 ? f.M : block.before);
     }
   };
   return sure_claim(
@@ -75,7 +81,8 @@ Claim rounds_add_little() {
 Claim visits_after_the_last_round() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    judge.at_most(path.episodes(), (1 + 1 / f.L) * f.parameters.t0 / f.H + f.M * f.S);
+    judge.sides("the visits to a step", "(1 + 1/L) T0 / H + M S")
+        .at_most(path.episodes(), (1 + 1 / f.L) * f.parameters.t0 / f.H + f.M * f.S);
   };
   return sure_claim("lemma-e.1d", "Lemma E.1(d)",
                     "At the end each step has had at most (1 + 1/L) T0 / H + M S visits; the paper has M S A for M S.",
@@ -85,8 +92,9 @@ Claim visits_after_the_last_round() {
 Claim steps_are_near_t1() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    judge.at_most(path.steps(), f.t1);
-    if (path.is_complete) judge.at_most(f.t1, 2 * Real(path.steps()) + f.M * f.H * f.S * f.A);
+    judge.sides("T-hat", "T1").at_most(path.steps(), f.t1);
+    if (path.is_complete)
+      judge.sides("T1", "2 T-hat + M H S A").at_most(f.t1, 2 * Real(path.steps()) + f.M * f.H * f.S * f.A);
   };
   return sure_claim("lemma-e.1e", "Lemma E.1(e)", "T-hat <= T1 <= 2 T-hat + M H S A.", {paper_trigger, known_t0},
                     check);
@@ -95,8 +103,8 @@ Claim steps_are_near_t1() {
 Claim rounds_take_episodes() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    judge.at_most(path.length(), f.t1 / f.H);
-    if (f.synchronised) judge.at_most(path.length(), path.episodes() / f.M);
+    judge.sides("K", "T1 / H").at_most(path.length(), f.t1 / f.H);
+    if (f.synchronised) judge.sides("K", "T-hat / (M H)").at_most(path.length(), path.episodes() / f.M);
   };
   return sure_claim("lemma-e.1f", "Lemma E.1(f)", "K <= T1 / H, and with synchronised agents K <= T-hat / (M H).",
                     {paper_trigger}, check);
@@ -115,7 +123,9 @@ Claim a_trigger_adds_visits() {
       const double nearest = blocks.empty() ? 0 : nearness(std::ranges::max(blocks, {}, nearness));
       for (const Block& block : blocks) {
         if (nearness(block) >= std::min(1.0, nearest))
-          judge.at(block).at_most(greater(block.before, twice_unit), block.visits * twice_unit);
+          judge.at(block)
+              .sides("max(N, 2 M L)", "2 M L n")
+              .at_most(greater(block.before, twice_unit), block.visits * twice_unit);
       }
     }
   };
@@ -130,7 +140,7 @@ Claim all_agents_add_visits() {
     judge.skip("no trigger came past i1");
     for (const auto& [index, type] : types.all) {
       const Block& block = path.blocks[index];
-      if (type != 1) judge.at(block).at_most(block.before, 3 * path.facts->L * block.visits);
+      if (type != 1) judge.at(block).sides("N", "3 L n").at_most(block.before, 3 * path.facts->L * block.visits);
     }
   };
   return probable_claim("lemma-5.3", "Lemma 5.3",
@@ -142,7 +152,8 @@ Claim constant_of_lemma_5_3() {
   const auto check = [](Judge& judge, Count iota_excess, Count x_excess) {
     const Real iota = 1 + Real(iota_excess) / 8;
     const Real x = (199 + Real(x_excess) / 8) * iota;
-    judge.at_most((x + 1) / 3, pow(sqrt(x - 3 * iota) - 2 * sqrt(6 * iota), 2) - 15 * iota);
+    judge.sides("(x + 1) / 3", "(sqrt(x - 3 i) - 2 sqrt(6 i))^2 - 15 i")
+        .at_most((x + 1) / 3, pow(sqrt(x - 3 * iota) - 2 * sqrt(6 * iota), 2) - 15 * iota);
   };
   return {"lemma-5.3-const", "Appendix G.4",
           "(sqrt(x - 3 i) - 2 sqrt(6 i))^2 - 15 i >= (x + 1) / 3 for i = 1 + j/8 and x = (199 + k/8) i.", Kind::sure,

@@ -92,7 +92,7 @@ Claim variance_from_sums() {
     for (const Block& block : path.blocks) {
       const Real& variance = path.variances.at(path.index_of(block));
       judge.at(block).equal(variance, by_definition[path.index_of(block)]);
-      judge.at_most(variance, pow(path.facts->H, 2) / 4);
+      judge.sides("the variance of the next values", "H^2 / 4").at_most(variance, pow(path.facts->H, 2) / 4);
     }
   };
   return update("eq-16", "Equations (14) to (16)",
@@ -115,7 +115,7 @@ Claim bernstein_is_capped() {
       if (f.shape.horizon == 1 || certainly(t <= idle_until))
         judge.require(by_variance > cap, "the variance plays no part");
       if (certainly(by_variance < cap)) {
-        judge.at_most(2 * block.bonus, f.c * cap);
+        judge.sides("beta^B_t", "c' sqrt(H^3 iota / t)").at_most(2 * block.bonus, f.c * cap);
       } else if (f.precision == Precision::exact) {
         judge.equal(judge.test(2 * block.bonus <= f.c * cap + 2 * bonus_rounding()), true);
       }
@@ -141,7 +141,7 @@ Claim bernstein_recursion() {
   };
   return {"bern-b", "Appendix C.2",
           "For any sequence beta^B, the recursion for b_t gives beta^B_t = 2 sum_i eta_i^t b_i.", Kind::identity,
-          for_all({{"H", 1, 12}, {"t", 1, 60}, {"pattern", 0, 100}}, check)};
+          for_all({{"H", 1, 12, {1, 1000}}, {"t", 1, 60, {1, 2000}}, {"pattern", 0, 100, {0, 1'000'000}}}, check)};
 }
 
 }  // namespace

@@ -21,13 +21,17 @@ Claim contraction() {
   const auto check = [](const RobustPath& path, Judge& judge) {
     const RobustFacts& f = *path.facts;
     const std::vector<Real> best_values = robust::greedy_values(f.mdp.shape, f.q_star);
-    judge.at_most(sup_distance(f.q_star, std::vector<Real>(f.q_star.size())), f.value_bound);
+    judge.sides("|Q*|", "R-bar / (1 - gamma)")
+        .at_most(sup_distance(f.q_star, std::vector<Real>(f.q_star.size())), f.value_bound);
     judge.equal(sup_distance(bellman(f, f.q_star), f.q_star), 0);
     for (const RobustEpoch& epoch : path.epochs) {
       const Real bound = f.gamma * sup_distance(epoch.q_before, f.q_star);
-      judge.at(epoch).at_most(sup_distance(bellman(f, epoch.q_before), f.q_star), bound);
+      judge.at(epoch)
+          .sides("|T* Q - Q*|", "gamma |Q - Q*|")
+          .at_most(sup_distance(bellman(f, epoch.q_before), f.q_star), bound);
       for_each_message(epoch, judge, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
-        judge.at_most(abs(message - robust::local_message(f.model.reward(pair), f.gamma, samples, best_values)), bound);
+        judge.sides("the distance of a message from the same one at Q*", "gamma |Q - Q*|")
+            .at_most(abs(message - robust::local_message(f.model.reward(pair), f.gamma, samples, best_values)), bound);
       });
     }
   };
@@ -90,8 +94,11 @@ Claim median_stays_in_range() {
     for (const RobustEpoch& epoch : path.epochs) {
       for (int pair = 0; pair < std::ssize(epoch.least_honest); ++pair) {
         const Real& least = epoch.least_honest[pair];
-        judge.at(path.facts->shape.place_of_pair(pair, epoch.round)).at_most_attained(0, epoch.aggregate[pair] - least);
-        judge.at_most_attained(epoch.aggregate[pair] - least, epoch.most_honest[pair] - least);
+        judge.at(path.facts->shape.place_of_pair(pair, epoch.round))
+            .sides("0", "the aggregate less the least honest message")
+            .at_most_attained(0, epoch.aggregate[pair] - least);
+        judge.sides("the aggregate less the least honest message", "the range of the honest messages")
+            .at_most_attained(epoch.aggregate[pair] - least, epoch.most_honest[pair] - least);
       }
     }
     judge.at({}).require(equals(path.diverged, false), "every aggregate is a number");
@@ -107,7 +114,9 @@ Claim iterates_stay_bounded() {
     for (const Rational& q : f.parameters.q0) bound = greater(bound, abs(q));
     for (const RobustEpoch& epoch : path.epochs) {
       for (const auto* table : {&epoch.q_after, &epoch.least_honest, &epoch.most_honest}) {
-        judge.at(epoch).at_most_attained(sup_distance(*table, std::vector<Real>(table->size())), bound);
+        judge.at(epoch)
+            .sides("the largest iterate or honest message", "max(|Q_0|, R-bar / (1 - gamma))")
+            .at_most_attained(sup_distance(*table, std::vector<Real>(table->size())), bound);
       }
     }
   };
@@ -132,7 +141,9 @@ Claim median_concentrates() {
         for (const auto& outcome : f.model.next(pair)) furthest = greater(furthest, abs(values[outcome.state] - mean));
       }
       if (certainly(span > 0))
-        judge.at(epoch).at_most(errors.xi[epoch.round - 1], f.gamma * span * radius, f.gamma * furthest);
+        judge.at(epoch)
+            .sides("|d_k - T* Q_k|", "the radius of X5")
+            .at_most(errors.xi[epoch.round - 1], f.gamma * span * radius, f.gamma * furthest);
     }
     const Real order = f.value_bound * (sqrt(f.parameters.byzantine / f.M) + sqrt(log(1 / each) / f.M)) /
                        sqrt(Real(f.parameters.epoch_length));

@@ -13,20 +13,20 @@ Claim spoiled_buckets_are_few() {
     const robust::Buckets buckets = robust::deal_buckets(agents, count);
     const auto spoiled = std::ranges::count_if(buckets, [&](const auto& bucket) { return bucket.front() < byzantine; });
     judge.equal(spoiled, byzantine);  // the most that B agents can spoil
-    judge.below(2 * spoiled, std::ssize(buckets));
+    judge.sides("twice the spoiled buckets", "all buckets").below(2 * spoiled, std::ssize(buckets));
     for (const auto& bucket : buckets)
       judge.require(Real(bucket.size()) >= agents / count, "a bucket has floor(M / P) agents or more");
   };
-  return robust_claim("rfq-buckets",
-                      "With P = 2 B + j buckets and M = P + k agents, the spoiled buckets are a minority.", Kind::sure,
-                      for_all({{"B", 0, 200}, {"j", 1, 200}, {"k", 0, 1000}}, check));
+  return robust_claim(
+      "rfq-buckets", "With P = 2 B + j buckets and M = P + k agents, the spoiled buckets are a minority.", Kind::sure,
+      for_all({{"B", 0, 200, {0, 100'000}}, {"j", 1, 200, {1, 100'000}}, {"k", 0, 1000, {0, 100'000}}}, check));
 }
 
 Claim step_size() {
   const auto check = [](const RobustFacts& f, Judge& judge) {
     judge.require(f.K >= f.c1 * total_step(f), "K >= c1 ln(M T) / (1 - gamma)");
-    judge.below(0, total_step(f) / f.K);
-    judge.at_most(total_step(f) / f.K, 1 / f.c1);
+    judge.sides("0", "alpha").below(0, total_step(f) / f.K);
+    judge.sides("alpha", "1 / c1").at_most(total_step(f) / f.K, 1 / f.c1);
     const Real rounding = f.parameters.alpha - total_step(f) / f.K;
     judge.require(std::min(rounding >= 0, rounding <= Real(1) / 1'000'000),
                   "the learner's alpha is rounded up by at most 1e-6");
@@ -39,8 +39,8 @@ Claim step_size() {
 Claim samples_are_used() {
   const auto check = [](const RobustPath& path, Judge& judge) {
     const RobustFacts& f = *path.facts;
-    judge.at_most(f.K * f.parameters.epoch_length, f.T);
-    judge.below(f.T, f.K * (f.parameters.epoch_length + 1));
+    judge.sides("K H", "T").at_most(f.K * f.parameters.epoch_length, f.T);
+    judge.sides("T", "K (H + 1)").below(f.T, f.K * (f.parameters.epoch_length + 1));
     for (const RobustEpoch& epoch : path.epochs) {
       if (!epoch.detail) continue;
       for (const auto& counts : epoch.detail->counts) {
@@ -61,7 +61,7 @@ Claim few_exchanges() {
     const RobustFacts& f = *path.facts;
     if (!path.is_complete) return judge.skip("the run was cut short");
     judge.equal(path.length(), f.K);
-    judge.below(path.length(), f.c1 * total_step(f) + 1);
+    judge.sides("the exchanges", "c1 ln(M T) / (1 - gamma) + 1").below(path.length(), f.c1 * total_step(f) + 1);
     judge.equal(path.scalars, 2 * f.K * f.M * f.mdp.shape.pairs());
   };
   return robust_claim(

@@ -9,11 +9,23 @@ namespace {
 constexpr Count most_pieces = 16;
 constexpr Count longest_shown_path = 16;
 
+Setting setting_of(const RunKind& kind, const CommonFacts& facts) {
+  Setting setting{{{"S", facts.shape.states}, {"A", facts.shape.actions}, {"M", std::llround(to_double(facts.M))}},
+                  to_double(facts.delta.upper())};
+  if (kind == Path::kind) setting.sizes.emplace(setting.sizes.begin(), "H", facts.shape.horizon);
+  if (kind == RobustPath::kind) {
+    const robust::Parameters& parameters = static_cast<const RobustFacts&>(facts).parameters;
+    setting.sizes.insert(setting.sizes.end(), {{"B", parameters.byzantine}, {"P", parameters.buckets}});
+  }
+  return setting;
+}
+
 class CaseTask final : public Task {
  public:
   CaseTask(const CheckRequest& request, const AnyCase& on, const Opening& how, std::optional<int> only = std::nullopt)
       : request_(request), source_(on.open(how)) {
     name = on.name();
+    setting = setting_of(on.kind(), source_->facts());
     defect = source_->defect;
     rung = on.rung;
     has_noise = source_->has_noise;
@@ -65,11 +77,15 @@ class CaseTask final : public Task {
       witness.only_path.reset();
       witness.rate = conclude(failures, own).reason;
     }
-    if (source->is_one_run) return witness;
+    witness.failing_path = failures.failing_path;
+    witness.failing_rounds = failures.failing_round;
     PathCheck check(*source, failures.failing_path);
+    witness.failure = evaluate(*claim.on_runs(), check.path()).failure;
+    if (source->is_one_run) return witness;
     if (source->can_sharpen) {
       PathOutcome outcome = check.judge(*claim.on_runs(), true, Precision::exact);
       if (!outcome.judgement.failure) outcome = check.judge(*claim.on_runs());  // rounding the bonus up removed it
+      witness.failure = outcome.judgement.failure;
       witness.what = fmt::format("{}, confirmed {}", describe(outcome.judgement.failure.value()),
                                  outcome.precision == Precision::exact ? "exactly" : "by intervals");
     }

@@ -5,106 +5,15 @@
 #include <atomic>
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "evidence.hpp"
 #include "fedq/core/error.hpp"
 #include "fedq/core/parallel.hpp"
-#include "task.hpp"
 
 namespace fedq::claims {
 namespace {
 
-/// One claim on one task.
-struct Evidence {
-  TaskPointer task;
-  Tally tally;
-  Conclusion conclusion;
-
-  /// The evidence of the greatest weight gives the verdict.
-  [[nodiscard]] int weight() const {
-    switch (conclusion.verdict) {
-      case Verdict::refuted:
-        return 7;
-      case Verdict::violated:
-        return 6;
-      case Verdict::holds:
-        return conclusion.reason.empty() ? 4 : 3;
-      case Verdict::undecided:
-        return conclusion.blocks ? 5 : 2;
-      default:
-        return 1;
-    }
-  }
-};
-
 constexpr int most_further_looks = 5;
 constexpr double level_of_a_further_look = 0.01;  // as a share of the first
-
-/// Also names the case and the path in the tally's tightest comparison.
-Conclusion weigh(const Claim& claim, const Task& task, Tally& tally, double share_of_level = 1) {
-  if (!task.defect.empty()) return {Verdict::undecided, task.defect, true};
-  if (auto& tightest = tally.tightest; tightest && !task.counts_points) {
-    tightest->where =
-        fmt::format("{}, path {}{}{}", task.name, tightest->path, tightest->where.empty() ? "" : ", ", tightest->where);
-  }
-  Terms terms = task.terms(claim);
-  terms.share_of_level = share_of_level;
-  return conclude(tally, terms);
-}
-
-/// Does all the work of a task of one claim.
-Evidence evidence_of(const Claim& claim, const TaskPointer& task, double share_of_level = 1) {
-  std::vector<Tally> pieces(task->pieces());
-  in_parallel(task->pieces(), [&](Count piece) { pieces[piece] = task->run(piece).front(); });
-  Evidence evidence{task};
-  for (const Tally& piece : pieces) evidence.tally.add(piece);
-  evidence.conclusion = weigh(claim, *task, evidence.tally, share_of_level);
-  return evidence;
-}
-
-const Evidence* tightest_of(const std::vector<Evidence>& evidence) {
-  const Evidence* best = nullptr;
-  for (const Evidence& one : evidence) {
-    if (one.tally.tightest && (best == nullptr || one.tally.tightest->ratio > best->tally.tightest->ratio)) best = &one;
-  }
-  return best;
-}
-
-/// Takes the rungs out of the evidence, except those on which a comparison failed or stayed open.
-std::vector<Climb> take_climbs(std::vector<Evidence>& evidence) {
-  std::vector<std::pair<Rung, std::vector<Reading>>> ladders;
-  for (const auto& [task, tally, conclusion] : evidence) {
-    if (!task->rung || tally.ratios.paths == 0 || tally.cut_short > 0) continue;
-    auto own = std::ranges::find(ladders, task->rung->name, [](const auto& ladder) { return ladder.first.name; });
-    if (own == ladders.end()) own = ladders.insert(own, {*task->rung, {}});
-    own->second.push_back(tally.ratios.reading(task->rung->value, task->has_noise));
-  }
-  std::erase_if(evidence, [](const Evidence& one) { return one.task->rung && one.weight() < 5; });
-  std::vector<Climb> climbs;
-  for (const auto& [ladder, readings] : ladders) {
-    if (auto climb = fit(ladder, readings)) climbs.push_back(std::move(*climb));
-  }
-  return climbs;
-}
-
-/// Joins what the ladders show to the verdict of the cases.
-void judge_ladders(Result& result) {
-  if (result.claim.kind != Kind::big_o || result.verdict == Verdict::refuted || result.verdict == Verdict::violated)
-    return;
-  const auto add_reason = [&](const std::string& more) { result.reason += (result.reason.empty() ? "" : "; ") + more; };
-  if (result.ladders.empty()) {
-    if (result.verdict == Verdict::holds) add_reason("only its explicit bound, since no ladder was climbed");
-    if (result.verdict == Verdict::vacuous && result.constant)
-      result.reason = "an order needs a ladder, and none was climbed";
-    return;
-  }
-  const Climb& worst = *std::ranges::max_element(
-      result.ladders, {}, [](const Climb& one) { return std::pair(one.trend, one.judged.slope); });
-  if (result.verdict == Verdict::vacuous || worst.trend >= Trend::open) {
-    constexpr std::array verdicts{Verdict::holds, Verdict::holds, Verdict::undecided, Verdict::outgrown};
-    result.verdict = verdicts.at(static_cast<std::size_t>(worst.trend));
-    result.reason.clear();
-  }
-  if (worst.trend != Trend::bounded) add_reason(describe(worst));
-}
 
 class Checker {
  public:
@@ -166,6 +75,8 @@ class Checker {
     result.ladders = take_climbs(evidence);
     if (!evidence.empty()) judge_cases(number, evidence, result);
     judge_ladders(result);
+    if (const Coverage* coverage = result.coverage(); coverage != nullptr && !coverage->outside.empty())
+      add_reason(result, coverage->outside);
     return result;
   }
 
@@ -185,6 +96,7 @@ class Checker {
     });
     result.verdict = decisive.conclusion.verdict;
     result.reason = decisive.conclusion.reason;
+    result.note = decisive.tally.note;
     for (const Evidence& one : evidence) {
       if (one.conclusion.verdict == result.verdict &&
           (result.verdict == Verdict::holds || one.weight() == decisive.weight()))
@@ -198,17 +110,6 @@ class Checker {
       result.reason += fmt::format(" ({})", decisive.task->name);
       result.counterexample = decisive.task->counterexample(claim, decisive.tally);
     }
-  }
-
-  static void add_finding(const Evidence& one, Result& result) {
-    const Verdict verdict = one.conclusion.verdict;
-    result.findings.push_back({one.task->name, verdict, one.conclusion.reason, one.tally.paths, one.tally.tightest,
-                               one.tally.extent, one.tally.cut_short});
-    if (const double most = one.tally.ratios.greatest; most > 0)
-      result.constant = std::max(result.constant.value_or(0), most);
-    if (verdict == Verdict::vacuous || verdict == Verdict::undecided) return;
-    result.cases += one.task->counts_points ? std::max(one.tally.nontrivial, one.tally.failed) : 1;
-    result.paths += one.tally.paths;
   }
 
   /// Gives more paths to each case that failed too often to pass and too seldom to refute, until one refutes.

@@ -47,7 +47,7 @@ std::vector<std::string> conditions_of(const Claim& claim) {
     if (body->deltas > 0) conditions.push_back(fmt::format("may fail with probability {} delta", body->deltas));
     if (body->given.occurred) conditions.push_back(fmt::format("sure given {}", body->given.name));
   } else if (!claim.on_points()->only_at_seed) {
-    for (const auto& [name, least, most] : claim.on_points()->ranges)
+    for (const auto& [name, least, most, computable] : claim.on_points()->ranges)
       conditions.push_back(fmt::format("{} from {} to {}", name, least, most));
   }
   return conditions;
@@ -62,7 +62,7 @@ void validate(const Claim& claim) {
       if (!hypothesis.is_met) refuse("the hypothesis {} has no test", quote(hypothesis.name));
     }
   } else {
-    for (const auto& [name, least, most] : claim.on_points()->ranges) {
+    for (const auto& [name, least, most, computable] : claim.on_points()->ranges) {
       if (least > most) refuse("the claim {} has no {} from {} to {}", quote(claim.id), name, least, most);
     }
   }

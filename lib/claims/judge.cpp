@@ -35,7 +35,10 @@ Truth Judge::unless_blurred(Truth truth, const Real& left, const Real& right) co
 }
 
 bool Judge::settle(Truth truth, const Real& left, std::string_view relation, const Real& right) {
-  if (truth == Truth::no && !outcome_.failure) outcome_.failure = {place_, relation_text(left, relation, right)};
+  if (truth == Truth::no && !outcome_.failure) {
+    const Sides sides = relation == "=" ? Sides() : Sides{std::string(left_name_), std::string(right_name_)};
+    outcome_.failure = {place_, relation_text(left, relation, right), sides, std::pair(left, right)};
+  }
   return test(truth);
 }
 
@@ -47,16 +50,27 @@ void Judge::count_nontrivial(const Real& left, const Real& right) {
   if (right.bracket().low > 0 && std::isfinite(ratio) && (!outcome_.tightest || ratio > outcome_.tightest->ratio)) {
     Judgement::Tightest& tightest = outcome_.tightest ? *outcome_.tightest : outcome_.tightest.emplace();
     std::tie(tightest.place, tightest.ratio, tightest.left, tightest.right) = std::tie(place_, ratio, top, bottom);
+    if (tightest.sides.left != left_name_ || tightest.sides.right != right_name_)
+      tightest.sides = {std::string(left_name_), std::string(right_name_)};
   }
 }
 
-void Judge::at_most(const Real& left, const Real& right) {
+/// Returns whether the comparison counts toward `holds`.
+bool Judge::settle_at_most(const Real& left, const Real& right) {
   settle(unless_blurred(left <= right, left, right), left, "<=", right);
-  if (is_zero_below(left, right)) {
-    const double bound = to_double(right);
-    if (std::exchange(bound_on_zero_, bound).value_or(bound) == bound) return;
-  }
-  count_nontrivial(left, right);
+  if (!is_zero_below(left, right)) return true;
+  const double bound = to_double(right);
+  return std::exchange(bound_on_zero_, bound).value_or(bound) != bound;
+}
+
+void Judge::at_most(const Real& left, const Real& right) {
+  if (settle_at_most(left, right)) count_nontrivial(left, right);
+}
+
+void Judge::at_most_from(const Real& origin, const Real& left, const Real& right) {
+  const bool had_failed = outcome_.failure.has_value();
+  if (settle_at_most(left, right)) count_nontrivial(left - origin, right - origin);
+  if (outcome_.failure && !had_failed) outcome_.failure->values = {left - origin, right - origin};
 }
 
 void Judge::at_most(const Real& left, const Real& right, const Real& trivial) {

@@ -1,55 +1,11 @@
-#include <set>
-
 #include "fedq/core/error.hpp"
-#include "fedq/sampling/random.hpp"
+#include "points.hpp"
 #include "task.hpp"
 
 namespace fedq::claims {
 namespace {
 
-/// Wide enough for the sum or the difference of any two counts.
-using Wide = __int128_t;
-
-Count clamped(Wide value, const Range& range) {
-  return static_cast<Count>(std::clamp<Wide>(value, range.least, range.most));
-}
-
-/// Every combination of the `values` of each range.
-void add_product(const std::vector<Range>& ranges, std::invocable<const Range&> auto values, std::set<Point>& points) {
-  std::vector<Point> partial(1);
-  for (const Range& range : ranges) {
-    for (const Point& start : std::exchange(partial, {})) {
-      for (const Wide value : values(range)) partial.emplace_back(start).push_back(clamped(value, range));
-    }
-  }
-  points.insert(partial.begin(), partial.end());
-}
-
-std::vector<Point> points_for(const OnPoints& body, const CheckRequest& request) {
-  if (request.only_point) return {*request.only_point};
-  if (body.only_at_seed) return {{static_cast<Count>(request.seed)}};
-  std::set<Point> points(body.examples.begin(), body.examples.end());
-  add_product(body.ranges, [](const Range& range) { return std::array{range.least, range.most}; }, points);
-  add_product(
-      body.ranges,
-      [](const Range& range) { return std::array{Wide{range.least}, Wide{range.least} + 1, Wide{range.least} + 2}; },
-      points);
-  Random random(request.seed);
-  for (int i = 0; i < (request.effort == Effort::full ? 4000 : 200); ++i) {
-    Point point;
-    for (const Range& range : body.ranges) {  // every order of magnitude is about as likely
-      const auto size = static_cast<std::uint64_t>(Wide{range.most} - range.least);
-      const Count shift = i % 2 == 0 ? 0 : random.below(std::max<Count>(1, std::bit_width(size)));
-      const std::uint64_t most = size >> shift;
-      const bool is_narrow = most < std::numeric_limits<Count>::max();
-      point.push_back(clamped(
-          range.least + (is_narrow ? Wide{random.below(static_cast<Count>(most) + 1)} : Wide{random.point(most).whole}),
-          range));
-    }
-    points.insert(point);
-  }
-  return {points.begin(), points.end()};
-}
+constexpr Count points_per_piece = 500;
 
 class PointTask final : public Task {
  public:
@@ -58,13 +14,19 @@ class PointTask final : public Task {
     name = body_.only_at_seed ? "experiment" : "arithmetic";
     counts_points = true;
     judged = {claim};
+    if (!body_.only_at_seed) setting.coverage = coverage_of(body_, points_);
   }
 
-  [[nodiscard]] Count pieces() const override { return 1; }
+  [[nodiscard]] Count pieces() const override {
+    return (std::ssize(points_) + points_per_piece - 1) / points_per_piece;
+  }
 
-  [[nodiscard]] std::vector<Tally> run(Count /*piece*/) const override {
+  [[nodiscard]] std::vector<Tally> run(Count piece) const override {
     Tally tally;
-    for (Count i = 0; i < std::ssize(points_); ++i) tally.add({evaluate(body_, points_[i])}, i);
+    const Count end = std::min<Count>(std::ssize(points_), (piece + 1) * points_per_piece);
+    for (Count i = piece * points_per_piece; i < end; ++i) tally.add({evaluate(body_, points_[i])}, i);
+    if (is_outside() && tally.unresolved > 0 && !tally.skipped.empty())
+      refuse("{}, and the statement is undefined there: {}", describe(setting.coverage.value()), tally.skipped);
     if (auto& tightest = tally.tightest) tightest->where = where(points_[tightest->path], tightest->where);
     return {tally};
   }
@@ -75,7 +37,9 @@ class PointTask final : public Task {
     Point point = points_[tally.failing_path];
     walk(point, [&](const Point& next) { return next < point && evaluate(body_, next).failure; });
     const auto failure = evaluate(body_, point).failure.value();
-    return {.what = fmt::format("{} at {}", failure.text, where(point, describe(failure.place))), .point = point};
+    return {.what = fmt::format("{} at {}", failure.text, where(point, describe(failure.place))),
+            .point = point,
+            .failure = failure};
   }
 
   [[nodiscard]] Witness witness(const std::optional<Tightest>& tightest) const override {
@@ -83,6 +47,7 @@ class PointTask final : public Task {
   }
 
   [[nodiscard]] TaskPointer climb(int claim, const Tightest& from) const override {
+    if (is_outside()) return nullptr;
     Point point = points_[from.path];
     double best = from.ratio;
     walk(point, [&](const Point& next) {
@@ -95,9 +60,11 @@ class PointTask final : public Task {
   }
 
  private:
+  [[nodiscard]] bool is_outside() const { return setting.coverage && !setting.coverage->outside.empty(); }
+
   /// Moves one coordinate at a time, by ever smaller strides, for as long as a move is accepted.
   void walk(Point& point, std::predicate<const Point&> auto accept) const {
-    for (bool moved = !body_.only_at_seed; std::exchange(moved, false);) {
+    for (bool moved = !body_.only_at_seed && !is_outside(); std::exchange(moved, false);) {
       for (std::size_t i = 0; i < point.size(); ++i) {
         const Range& range = body_.ranges[i];
         for (Wide stride = Wide{range.most} - range.least; stride > 0; stride /= 2) {
@@ -125,11 +92,7 @@ class PointTask final : public Task {
 }  // namespace
 
 TaskPointer point_task(const CheckRequest& request, int claim) {
-  const auto& body = *request.claims[claim].on_points();
-  if (request.only_point && request.only_point->size() != body.ranges.size()) {
-    refuse("{} takes a point of {} numbers", request.claims[claim].id, body.ranges.size());
-  }
-  return std::make_shared<PointTask>(request, claim, points_for(body, request));
+  return std::make_shared<PointTask>(request, claim, points_for(request.claims[claim], request));
 }
 
 }  // namespace fedq::claims

@@ -155,10 +155,11 @@ void Tally::add(PathOutcome found, Count path, const Rational* weight) {
     one.failed_on_event = one.failed * count(on_event == Truth::yes);
     one.event_unknown = one.failed * count(on_event == Truth::unknown);
     one.partial = outcome.partial;
+    one.note = outcome.note;
 
     one.skipped = outcome.skipped;
     if (const auto& best = outcome.tightest; best && (!tightest || best->ratio > tightest->ratio)) {
-      one.tightest = {best->ratio, best->left, best->right, describe(best->place), path};
+      one.tightest = {best->ratio, best->left, best->right, describe(best->place), path, best->sides};
     }
     if (outcome.failure) {
       one.failing_path = path;
@@ -187,6 +188,7 @@ void Tally::add(const Tally& other) {
   ratios.add(other.ratios);
   if (skipped.empty()) skipped = other.skipped;
   if (partial.empty()) partial = other.partial;
+  if (note.empty()) note = other.note;
   extent.widen(other.extent);
   mean_sum += other.mean_sum;
   mean_square_sum += other.mean_square_sum;

@@ -20,13 +20,15 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace fedq::claims {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tightest, ratio, left, right, where, path)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sides, left, right)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tightest, ratio, left, right, where, path, sides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ratios, paths, sum, square_sum, left_sum, order_sum, greatest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extent, rounds, reach)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, paths, nontrivial, nontrivial_on_event, failed, failed_on_event, unresolved,
-                                   screened, event_missed, event_unknown, cut_short, extent, partial, tightest, ratios,
-                                   skipped, failing_path, failing_round, failure, nonzero_means, mean_paths, mean_sum,
-                                   mean_square_sum, mean_range, failure_probability, exact_mean, exact_mean_text)
+                                   screened, event_missed, event_unknown, cut_short, extent, partial, note, tightest,
+                                   ratios, skipped, failing_path, failing_round, failure, nonzero_means, mean_paths,
+                                   mean_sum, mean_square_sum, mean_range, failure_probability, exact_mean,
+                                   exact_mean_text)
 
 std::string to_json(const Tallies& tallies) { return nlohmann::json(tallies).dump(); }
 

@@ -30,6 +30,7 @@ class Task {
   [[nodiscard]] virtual TaskPointer with_more_paths(int /*claim*/) const { return nullptr; }
 
   std::string name;
+  Setting setting;
   std::optional<Rung> rung;
   bool has_noise = true;
   std::string defect;                     // why no claim can be judged

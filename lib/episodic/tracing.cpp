@@ -14,20 +14,25 @@ Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm
   return parameters;
 }
 
+trace::Header header_of(const EpisodicMdp& mdp, const Parameters& parameters, Count rounds) {
+  const Parameters& p = parameters;
+  return {.algorithm = p.variant.has_bonus() || p.variant.trigger ? "variant" : p.algorithm->name,
+          .agents = p.agents,
+          .c = p.c,
+          .iota = p.iota,
+          .delta = p.delta,
+          .t0 = p.t0,
+          .mdp = mdp,
+          .rounds = rounds};
+}
+
 template <Ordered Number>
 Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,
                            const trace::Sink& write, Count most_rounds) {
   const Parameters& p = simulation.parameters();
   Totals<Number> totals = simulation.play(Random(seed, path), most_rounds);
   const Count rounds = totals.rounds;
-  write(trace::to_line({.algorithm = p.variant.has_bonus() || p.variant.trigger ? "variant" : p.algorithm->name,
-                        .agents = p.agents,
-                        .c = p.c,
-                        .iota = p.iota,
-                        .delta = p.delta,
-                        .t0 = p.t0,
-                        .mdp = mdp,
-                        .rounds = rounds}));
+  write(trace::to_line(header_of(mdp, p, rounds)));
   trace::RoundWriter writer(simulation.kernel(), Random(seed, path, 1));
   std::vector<Number> q(p.shape.triples());
   std::vector<Number> v(p.shape.cells());

@@ -37,7 +37,7 @@ Json as_json(const claims::Climb& climb) {
   if (climb.ladder.is_logarithmic)
     json["in_logarithm"] = {
         {"slope", climb.judged.slope}, {"low", number(climb.judged.low)}, {"high", number(climb.judged.high)}};
-  if (climb.measured) json.update({{"measured", *climb.measured}, {"stated", climb.stated.value()}});
+  if (climb.left) json.update({{"left", *climb.left}, {"order", climb.order.value()}});
   for (const claims::Reading& at : climb.readings)
     json["rungs"].push_back({{"value", number(at.value)}, {"paths", at.paths}, {"ratio", at.ratio}});
   return json;
@@ -65,6 +65,23 @@ Json as_json(const claims::Claim& claim) {
           {"expected", name_of(claim.expected)}};
 }
 
+Json as_json(const claims::Finding& finding, const claims::Claim& claim) {
+  const claims::Setting& setting = finding.setting;
+  Json json{{"case", finding.case_name},
+            {"verdict", name_of(finding.verdict)},
+            {"sizes", Json::object()},
+            {"delta", setting.delta ? Json(*setting.delta) : Json()},
+            {"allowance", number(finding.allowance)},
+            {"paths", finding.paths},
+            {"failures", finding.failures},
+            {"cut_paths", finding.cut_paths},
+            {"up_to", as_json(finding.extent, claim)},
+            {"tightest", ratio(finding.tightest)},
+            {"reason", finding.reason}};
+  for (const auto& [letter, size] : setting.sizes) json["sizes"][letter] = size;
+  return json;
+}
+
 Json as_json(const claims::Result& result, claims::Standard standard) {
   Json json{{"id", result.claim.id},
             {"verdict", name_of(result.verdict)},
@@ -76,7 +93,14 @@ Json as_json(const claims::Result& result, claims::Standard standard) {
             {"up_to", as_json(result.extent, result.claim)},
             {"tightest", ratio(result.tightest)},
             {"reason", result.reason}};
-  if (result.tightest) json["tightest_at"] = result.tightest->where;
+  if (const auto& tightest = result.tightest) {
+    json["tightest_at"] = tightest->where;
+    json["tightest_sides"] = {{"left", {{"name", tightest->sides.left}, {"value", tightest->left}}},
+                              {"right", {{"name", tightest->sides.right}, {"value", tightest->right}}}};
+  }
+  if (const claims::Coverage* coverage = result.coverage())
+    json["points"] = {
+        {"tried", coverage->tried}, {"of", number(coverage->all)}, {"outside", !coverage->outside.empty()}};
   if (result.constant) json["constant"] = *result.constant;
   if (!result.claim.repair.empty()) json["repair"] = result.claim.repair;
   if (result.claim.kind == claims::Kind::big_o) json["ladders"] = Json::array();
@@ -84,15 +108,7 @@ Json as_json(const claims::Result& result, claims::Standard standard) {
   if (result.counterexample) json["counterexample"] = as_json(*result.counterexample);
   if (result.worst_case) json["worst_case"] = as_json(*result.worst_case);
   json["findings"] = Json::array();
-  for (const claims::Finding& finding : result.findings) {
-    json["findings"].push_back({{"case", finding.case_name},
-                                {"verdict", name_of(finding.verdict)},
-                                {"paths", finding.paths},
-                                {"cut_paths", finding.cut_paths},
-                                {"up_to", as_json(finding.extent, result.claim)},
-                                {"tightest", ratio(finding.tightest)},
-                                {"reason", finding.reason}});
-  }
+  for (const claims::Finding& finding : result.findings) json["findings"].push_back(as_json(finding, result.claim));
   return json;
 }
 

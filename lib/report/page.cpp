@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "claim_figures.hpp"
 #include "fedq/core/error.hpp"
 #include "fedq/core/parallel.hpp"
 #include "markup.hpp"
@@ -24,10 +25,11 @@ th, td { text-align: left; vertical-align: top; padding: .15rem .7rem .15rem 0; 
 td:first-child a { white-space: nowrap; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 pre { background: #f5f5f5; padding: .7rem; white-space: pre-wrap; overflow-wrap: anywhere; font-size: .85rem; }
+.wide { overflow-x: auto; font-size: .9rem; } .wide td { white-space: nowrap; }
 img { max-width: 100%; }
 figure { margin: 1rem 0 2.5rem; }
 section { border-top: 1px solid #ccc; margin-top: 1.5rem; }
-.holds { color: #00694c; } .refuted, .violated { color: #a33c00; } .vacuous, .undecided, .aside { color: #666; }
+.holds { color: #00694c; } .refuted, .violated, .outgrown { color: #a33c00; } .vacuous, .undecided, .aside { color: #666; }
 .unacceptable { background: #ffe9dc; font-weight: 600; }
 </style>
 )";
@@ -45,48 +47,52 @@ std::string image(const std::string& svg, std::string_view description) {
   return fmt::format(R"(<img alt="{}" src="data:image/svg+xml,{}">)", escaped(description), data);
 }
 
-/// The tightest comparison of each case, against the line on which the bound would be met.
-std::string observed_against_bound(const Result& result) {
-  figures::Series cases{"the tightest point of a case", {}, figures::Style::dots};
-  for (const claims::Finding& finding : result.findings) {
-    if (finding.tightest && finding.tightest->left > 0)
-      cases.points.push_back({finding.tightest->right, finding.tightest->left});
-  }
-  if (cases.points.empty()) return "";
-  const double least = std::ranges::min(cases.points, {}, &figures::Point::x).x / 10;
-  const double most = std::ranges::max(cases.points, {}, &figures::Point::x).x * 10;
-  const figures::Series diagonal{"equality", {{least, least}, {most, most}}, figures::Style::dashes};
+std::string plots(const Result& result) {
+  std::string html;
   try {
-    return image(draw({.panels = {{"", "bound", "observed", true, true, {cases, diagonal}}}}, figures::Format::svg),
-                 "observed against bound for " + result.claim.id);
-  } catch (const InputError& error) {  // the verdicts are worth having without it
-    return fmt::format(R"(<p class="aside">No plot: {}</p>)", escaped(error.what()));
+    for (const figures::Figure& figure : figures_of(result)) {
+      html += fmt::format(R"(<figure>{}<figcaption class="aside">{}</figcaption></figure>)",
+                          image(draw(figure, figures::Format::svg), figure.title), escaped(figure.caption));
+    }
+  } catch (const InputError& error) {  // the verdicts are worth having without them
+    html += fmt::format(R"(<p class="aside">No plot: {}</p>)", escaped(error.what()));
   }
+  return html;
 }
 
-/// The columns that the table of claims and that of a claim's cases share.
-std::string heading_row(std::string_view first, std::string_view counted) {
-  return fmt::format(
-      R"(<tr><th>{}<th>Verdict<th class="number">{}<th class="number">Tightest<th class="number">Up to<th>Remark)",
-      first, counted);
-}
-
-/// All but the first cell of a row, from a result or a finding.
-std::string cells(const auto& row, Count count, const claims::Claim& claim, std::string_view note) {
-  return fmt::format(
-      R"(<td class="{0}">{0}</td><td class="number">{1}<td class="number">{2}<td class="number">{3}<td class="aside">{4})",
-      name_of(row.verdict), count, row.tightest ? fmt::format("{:.4g}", row.tightest->ratio) : "",
-      describe(row.extent, claim), escaped(note));
+/// A cell under the heading "verdict" is styled as one.
+std::string html_table(const claims::Rows& rows) {
+  std::string html = R"(<div class="wide"><table><tr>)";
+  for (const std::string& name : rows.front()) html += "<th>" + escaped(name);
+  for (const auto& row : std::span(rows).subspan(1)) {
+    html += "\n<tr>";
+    for (std::size_t i = 0; i < row.size(); ++i)
+      html += fmt::format(fmt::runtime(rows.front()[i] == "verdict" ? R"(<td class="{0}">{0})" : "<td>{0}"),
+                          escaped(row[i]));
+  }
+  return html + "</table></div>\n";
 }
 
 std::string verdict_table(const claims::Report& report) {
-  std::string html = "<table>" + heading_row("Claim", "Cases");
+  std::string html =
+      R"(<table><tr><th>Claim<th>Verdict<th class="number">Cases<th class="number">Tightest<th class="number">Up to<th>Remark)";
   for (const Result& result : report.results) {
-    html += fmt::format("<tr{0}><td><a href=\"#{1}\">{1}</a></td>{2}\n",
-                        is_acceptable(result, report.standard) ? "" : R"( class="unacceptable")",
-                        escaped(result.claim.id), cells(result, result.cases, result.claim, remark(result)));
+    html += fmt::format(
+        R"(<tr{0}><td><a href="#{1}">{1}</a></td><td class="{2}">{2}</td><td class="number">{3}<td class="number">{4})"
+        R"(<td class="number">{5}<td class="aside">{6}{7})",
+        is_acceptable(result, report.standard) ? "" : R"( class="unacceptable")", escaped(result.claim.id),
+        name_of(result.verdict), result.cases, result.tightest ? fmt::format("{:.4g}", result.tightest->ratio) : "",
+        describe(result.extent, result.claim), escaped(remark(result)), '\n');
   }
   return html + "</table>\n";
+}
+
+std::string by_case(const Result& result) {
+  claims::Rows rows = case_table(result);
+  if (rows.empty()) return "";
+  rows.front().emplace_back("remark");
+  for (std::size_t i = 1; i < rows.size(); ++i) rows[i].push_back(result.findings[i - 1].reason);
+  return "<details><summary>By case</summary>" + html_table(rows) + "</details>";
 }
 
 std::string section(const Result& result) {
@@ -97,12 +103,7 @@ std::string section(const Result& result) {
       escaped(fmt::format("{}", fmt::join(conditions_of(claim), "; "))));
   if (const auto lines = explain(result); !lines.empty())
     html += fmt::format("<pre>{}</pre>", escaped(fmt::format("{}", fmt::join(lines, "\n"))));
-  html += observed_against_bound(result);
-  if (result.findings.empty()) return html + "</section>\n";
-  html += "<details><summary>By case</summary><table>" + heading_row("Case", "Paths");
-  for (const claims::Finding& finding : result.findings)
-    html += "<tr><td>" + escaped(finding.case_name) + "</td>" + cells(finding, finding.paths, claim, finding.reason);
-  return html + "</table></details></section>\n";
+  return html + plots(result) + by_case(result) + "</section>\n";
 }
 
 }  // namespace
@@ -116,6 +117,12 @@ std::string to_page(std::string_view title, const std::vector<std::string>& note
         "<h2>Verdicts</h2>\n<p>{}. <em>Holds</em> is evidence from the cases tried, and not a proof. "
         "<em>Tightest</em> is the greatest ratio of left side to bound.</p>\n{}",
         escaped(summary(report, report.standard)), verdict_table(report));
+  }
+  if (const claims::Rows exponents = exponent_table(report); !exponents.empty()) {
+    html +=
+        "<h2>Exponents</h2>\n<p>Each cell has the measured exponent and in brackets the stated one, or else by how "
+        "much the measured one is greater. It is from the ladder on which the claim has least to spare.</p>\n" +
+        html_table(exponents);
   }
   for (const auto& [figure, svg] : drawings) {
     html += fmt::format("<h2>{}</h2>\n<figure>{}<figcaption>{}</figcaption></figure>\n", escaped(figure.title),

@@ -38,16 +38,18 @@ Totals<Number> Simulation<Number>::play(Random random) const {
 }
 
 template <Ordered Number>
-void Simulation<Number>::write_trace(Random random, const trace::Sink& write) const {
+void Simulation<Number>::write_trace(Random random, const trace::Sink& write, Count most_epochs) const {
   const Parameters& p = parameters_;
+  const Count epochs = std::min(p.epochs, most_epochs);
   write(trace::to_line({.algorithm = std::string(trace::robust_algorithm),
                         .agents = p.agents,
                         .alpha = p.alpha,
                         .buckets = buckets_,
                         .q0 = p.q0,
                         .mdp = mdp_,
-                        .rounds = p.epochs}));
-  for (Run run = start(random); !run.is_over();) {
+                        .rounds = epochs}));
+  Run run = start(random);
+  for (Count played = 0; played < epochs; ++played) {
     const trace::Epoch<Number>& epoch = run.play_epoch(true);
     if (run.has_diverged())
       refuse("in epoch {} the aggregate is not a number, so a trace would have no Q", run.totals().rounds);

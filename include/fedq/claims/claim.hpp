@@ -84,14 +84,21 @@ OnRuns<P> on_models(std::vector<Hypothesis<P>> hypotheses,
 }
 
 struct Range {
+  struct Limits {
+    Count least = std::numeric_limits<Count>::min();
+    Count most = std::numeric_limits<Count>::max();
+  };
+
   std::string name;
   Count least = 0;
   Count most = 0;
+  Limits computable;  // how far a point that is asked for may go: past this the body is undefined, overflows or is slow
 };
 
 using Point = std::vector<Count>;
 
-/// Pure arithmetic, at the corners of a box of whole numbers, at its small points, and at seeded ones.
+/// Pure arithmetic on a box of whole numbers: at every point of a small box, and otherwise at its corners, its small
+/// points and seeded ones.
 struct OnPoints {
   std::vector<Range> ranges;
   std::function<void(Judge&, const Point&)> check;
@@ -116,7 +123,7 @@ OnPoints for_all(const Range (&ranges)[size], const Check& check,
 
 /// A claim that makes its own runs, once, from the seed of the check.
 inline OnPoints experiment(const std::function<void(Judge&, Count seed)>& check) {
-  OnPoints body = for_all({{"seed", 0, std::numeric_limits<Count>::max()}}, check);
+  OnPoints body = for_all({{"seed", 0, std::numeric_limits<Count>::max(), {.least = 0}}}, check);
   body.only_at_seed = true;
   return body;
 }
@@ -128,7 +135,8 @@ struct Claim {
   Kind kind = Kind::sure;
   std::variant<OnPoints, OnAnyRuns> body;
   Verdict expected = Verdict::holds;
-  std::string repair;  // how the statement that is judged differs from the printed one
+  std::string repair;                       // how the statement that is judged differs from the printed one
+  std::map<std::string, double> exponents;  // that a big-O claim states, by parameter; only for the table
 
   /// Each is null for a claim of the other form.
   [[nodiscard]] const OnPoints* on_points() const { return std::get_if<OnPoints>(&body); }

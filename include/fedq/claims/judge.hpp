@@ -8,6 +8,12 @@
 
 namespace fedq::claims {
 
+/// What the two sides of an inequality are called. Both are empty if the claim did not say.
+struct Sides {
+  std::string left;
+  std::string right;
+};
+
 /// What a claim's body found on one path or at one point.
 struct Judgement {
   /// Where a comparison arose, and in which part of the statement.
@@ -17,12 +23,15 @@ struct Judgement {
   struct Failure {
     Where place;
     std::string text;  // the relation that should have held
+    Sides sides;
+    std::optional<std::pair<Real, Real>> values;  // none for a side condition
   };
   struct Tightest {
     Where place;
     double ratio = 0;
     double left = 0;
     double right = 0;
+    Sides sides;
   };
   struct Mean {
     Real left;
@@ -47,6 +56,7 @@ struct Judgement {
   std::optional<Constant> constant;  // the greatest
   std::string skipped;               // why nothing was compared
   std::string partial;               // which part alone was looked at
+  std::string note;
 
   [[nodiscard]] Truth truth() const;
 };
@@ -70,11 +80,21 @@ class Judge {
     return *this;
   }
 
+  /// Names the sides of the inequalities that follow. The text is not copied, so it must outlast them.
+  Judge& sides(std::string_view left, std::string_view right) {
+    left_name_ = left;
+    right_name_ = right;
+    return *this;
+  }
+
   /// 0 against a fixed positive bound does not count toward `holds`: nothing in it came from the run.
   void at_most(const Real& left, const Real& right);
   /// Counts toward `holds` only if `left` is not 0, and the bound is below `trivial`, the most that any learner could
   /// reach.
   void at_most(const Real& left, const Real& right, const Real& trivial);
+  /// Judged like `at_most`, but its ratio is (left - origin) / (right - origin), and those are the sides to name. It is
+  /// for sides that have a common limit, whose own ratio says nothing.
+  void at_most_from(const Real& origin, const Real& left, const Real& right);
   void below(const Real& left, const Real& right);
 
   /// An identity. Enclosures can break it, but only exact numbers can make it hold.
@@ -106,16 +126,22 @@ class Judge {
   /// Says that only a part of this path or model is looked at.
   void only(std::string_view part) { outcome_.partial = part; }
 
+  /// What an experiment measured, for its line of output.
+  void note(std::string_view text) { outcome_.note = text; }
+
   [[nodiscard]] const Judgement& outcome() const { return outcome_; }
 
  private:
   [[nodiscard]] Truth unless_blurred(Truth truth, const Real& left, const Real& right) const;
   bool settle(Truth truth, const Real& left, std::string_view relation, const Real& right);
+  bool settle_at_most(const Real& left, const Real& right);
   void count_nontrivial(const Real& left, const Real& right);
   void need(const Judgement::Constant& constant);
 
   double blur_;
   Judgement::Where place_;
+  std::string_view left_name_;
+  std::string_view right_name_;
   std::optional<double> bound_on_zero_;
   Judgement outcome_;
 };

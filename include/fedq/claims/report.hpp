@@ -12,6 +12,26 @@ struct Tightest {
   double right = 0;
   std::string where;
   Count path = 0;
+  Sides sides;
+};
+
+/// How much of an arithmetic claim's box was tried.
+struct Coverage {
+  Count tried = 0;  // points of the box
+  double all = 0;
+  std::string outside;  // how the point that was asked for leaves the box, if it does
+
+  [[nodiscard]] bool is_whole() const { return static_cast<double>(tried) == all; }
+};
+
+/// "all 4800 points", "231 of 18000 points", or how the point is outside the stated range.
+std::string describe(const Coverage& coverage);
+
+/// What a case is, apart from its paths.
+struct Setting {
+  std::vector<std::pair<std::string, Count>> sizes;  // by the papers' letters
+  std::optional<double> delta;
+  std::optional<Coverage> coverage;
 };
 
 /// How far the longest of some paths was looked at. It is 0 for a claim about models or numbers.
@@ -31,6 +51,9 @@ struct Finding {
   std::optional<Tightest> tightest;
   Extent extent;
   Count cut_paths = 0;
+  Setting setting;
+  double allowance = 0;  // the probability with which the claim may fail
+  Count failures = 0;    // of the paths
 };
 
 /// A case or a point that can be judged again, by putting its fields in a request.
@@ -45,6 +68,11 @@ struct Witness {
   std::optional<Count> only_path;
   std::optional<Point> point;
   std::string command;  // for a front end to fill in
+
+  // Of a counterexample, unless it is a mean: the comparison, a path of `on` that breaks it, and the rounds that takes.
+  std::optional<Judgement::Failure> failure;
+  std::optional<Count> failing_path;
+  Count failing_rounds = 0;
 };
 
 /// One claim on all cases.
@@ -62,7 +90,10 @@ struct Result {
   std::vector<Climb> ladders;
   Extent extent;  // of the cases that gave the verdict
   bool is_required = false;
+  std::string note;  // what an experiment measured
 
+  /// Null unless the claim is arithmetic.
+  [[nodiscard]] const Coverage* coverage() const;
   [[nodiscard]] bool is_open() const { return verdict == Verdict::vacuous || verdict == Verdict::undecided; }
 };
 
@@ -85,12 +116,19 @@ struct Report {
   [[nodiscard]] bool is_acceptable(std::optional<Standard> other = std::nullopt) const;
 };
 
-/// The table of verdicts, and then each verdict that is not acceptable in full. `explain_all` adds the others.
+/// Cells of text, the first row being the heading.
+using Rows = std::vector<std::vector<std::string>>;
+
+/// The table of verdicts, and then each verdict that is not acceptable in full. `explain_all` adds the others, and
+/// lists the cases of each.
 std::string to_table(const Report& report, std::optional<Standard> other = std::nullopt, bool explain_all = true);
 
 /// The measured and the stated exponent of each big-O claim in each parameter, as rows under a heading. They are those
 /// of the ladder on which the claim has least to spare. Empty if no ladder was climbed.
-std::vector<std::vector<std::string>> exponent_table(const Report& report);
+Rows exponent_table(const Report& report);
+
+/// A row for each case of a claim about runs. Empty if there is none.
+Rows case_table(const Result& result);
 
 /// "85 holds, 7 refuted, 0 not acceptable".
 std::string summary(const Report& report, Standard standard);

@@ -8,6 +8,9 @@ namespace fedq {
 /// The parameters that a trace states, for an algorithm that stands in for its own. Refuses invalid ones.
 Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm);
 
+/// The first line of a trace of so many rounds.
+trace::Header header_of(const EpisodicMdp& mdp, const Parameters& parameters, Count rounds);
+
 /// Writes path number `path` as a trace. It is played twice, so that the first line can say how many rounds follow.
 template <Ordered Number>
 Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,

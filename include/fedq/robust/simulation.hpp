@@ -28,7 +28,7 @@ class Simulation {
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   [[nodiscard]] const Solution& solution() const { return solution_; }
   /// Refuses a path on which an aggregate is not a number.
-  void write_trace(Random random, const trace::Sink& write) const;
+  void write_trace(Random random, const trace::Sink& write, Count most_epochs = limits::steps) const;
   /// X5, if its hypotheses are met.
   [[nodiscard]] std::optional<Real> bound() const;
 

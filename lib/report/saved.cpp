@@ -1,0 +1,28 @@
+#include "fedq/report/saved.hpp"
+
+#include "latex.hpp"
+
+namespace fedq::reports {
+
+Saved files_of(const claims::Result& result) {
+  Saved saved;
+  const auto& witness = result.counterexample ? result.counterexample : result.worst_case;
+  if (!witness) return saved;
+  if (!witness->model.empty()) saved.files.emplace_back(".json", witness->model + '\n');
+  if (!witness->command.empty()) saved.files.emplace_back(".sh", witness->command + '\n');
+  if (!result.counterexample) return saved;
+  const auto run = failing_run(result.claim, *witness);
+  saved.files.emplace_back(".tex", to_latex(result.claim, *witness, run));
+  if (!witness->on || witness->on->get<claims::RecordedCase>() != nullptr) return saved;
+  std::string trace = run ? to_trace(*run, *witness) : "";
+  if (trace.empty()) {
+    saved.note = run ? "no trace, since its run is empty or too long" : "no trace, since no one path breaks a mean";
+    return saved;
+  }
+  if (!run->is_exact())
+    saved.note = "the tables of its trace are doubles, since the failure could not be replayed in rationals";
+  saved.files.emplace_back(".jsonl", std::move(trace));
+  return saved;
+}
+
+}  // namespace fedq::reports

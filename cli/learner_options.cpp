@@ -23,7 +23,9 @@ claims::Overrides read_overrides(const Arguments& a) {
                               .byzantine = a.get(option::byzantine),
                               .attack_size = a.get(option::attack_size),
                               .buckets = a.get(option::buckets),
-                              .c1 = a.get(option::c1)};
+                              .c1 = a.get(option::c1),
+                              .speeds = a.get(option::speeds)};
+  if (const auto index = a.get(option::starts)) overrides.starts = static_cast<claims::StartRule>(*index);
   std::vector<std::string_view> algorithms = algorithm_names();
   algorithms.push_back(trace::robust_algorithm);
   if (const auto index = a.choice(option::algorithm, algorithms))
@@ -34,6 +36,8 @@ claims::Overrides read_overrides(const Arguments& a) {
     overrides.aggregator = static_cast<robust::Aggregator>(*index);
   }
   if (const auto index = a.get(option::numbers)) overrides.method = static_cast<claims::Method>(*index);
+  if (a.get(option::sampler) == 0 && (overrides.starts == claims::StartRule::adversarial || !overrides.speeds.empty()))
+    refuse("adversarial starts and uneven agents need the step sampler; leave out --sampler leap");
   if (a.get(option::sampler) == 2) {
     if (overrides.method == claims::Method::sampled)
       refuse("the exhaustive sampler is always exact; leave out --numbers double");

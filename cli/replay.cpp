@@ -1,5 +1,7 @@
 #include "replay.hpp"
 
+#include <fmt/ranges.h>
+
 #include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
 
@@ -23,6 +25,8 @@ std::string options_of(const claims::Case& on) {
                                     settings.agents, settings.episodes, to_text(settings.delta));
   if (settings.c) options += " --c " + to_text(*settings.c);
   if (settings.iota) options += " --iota " + to_text(*settings.iota);
+  if (on.starts == claims::StartRule::adversarial) options += " --starts adversarial";
+  if (!on.speeds.empty()) options += fmt::format(" --speeds {}", fmt::join(on.speeds, ","));
   return options + " " + numbers_option(on.method);
 }
 

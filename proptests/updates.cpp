@@ -18,7 +18,7 @@ CLAIM_PROPERTY(Updates, AddUpBernsteinsBonusesToHalfOfBeta, "bern-b", Points{})
 CLAIM_PROPERTY(Updates, CapVButChooseGreedilyFromQ, "eq-13", Runs{.method = exact})
 CLAIM_PROPERTY(Updates, UnrollIntoNextErrorsNoiseAndBonus, "q-unrolled", Runs{.method = exact})
 CLAIM_PROPERTY(Updates, KeepQInItsRange, "q-range", Runs{})
-CLAIM_PROPERTY(Updates, SendAFixedNumberOfScalarsEachRound, "comm-round", Runs{})
+CLAIM_PROPERTY(Updates, SendAFixedNumberOfScalarsEachRound, "comm-round", Runs{.method = exact})
 
 }  // namespace
 }  // namespace fedq::test

@@ -9,7 +9,10 @@ void bound_error(const Path& path, int factor, std::predicate<const Block&> auto
   for (const Block& block : path.blocks) {
     if (!chosen(block)) continue;
     const Real beyond_carried = block.q_after - path.facts->q_star[block.triple] - carried[path.index_of(block)];
-    judge.at(block).part("upper bound").at_most(beyond_carried, factor * block.bonus);
+    judge.at(block)
+        .part("upper bound")
+        .sides("Q - Q* less the error carried from the next step", "the bonus term")
+        .at_most(beyond_carried, factor * block.bonus);
   }
 }
 
@@ -32,7 +35,7 @@ Claim bernstein_bounds() {
   };
   return probable_claim("lemma-f.2", "Lemma F.2",
                         "For Bernstein, 0 <= Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + beta^B_t.",
-                        {bernstein, synchronised, tuned}, g1, check);
+                        {bernstein, in_turns, tuned}, g1, check);
 }
 
 // The bound holds for any bonus and any tuning: it is what the bonus must cover.
@@ -44,21 +47,23 @@ Claim noise_bound() {
   return probable_claim(
       "x1-optimism", "X1",
       "|Z_t| <= c*(H) sqrt(H^3 iota / t) at every triple and block end, so any c >= c*(H) gives optimism.",
-      {paper_trigger, paper_rate, synchronised}, {}, check);
+      {paper_trigger, paper_rate, in_turns}, {}, check);
 }
 
 }  // namespace
 
 Claims optimism_claims() {
-  const Hypotheses upper{hoeffding, paper_trigger, every_table, paper_rate, synchronised, tuned};
+  const Hypotheses upper{hoeffding, paper_trigger, every_table, paper_rate, in_turns, tuned};
   const Hypotheses sampled{paper_trigger, synchronised, random_starts};
   return {
       probable_claim("lemma-f.1-lower", "Lemma F.1", "Q >= Q* everywhere and in every round, and so V >= V*.",
-                     {not_bernstein, synchronised, tuned}, g1, is_optimistic),
-      probable_claim("lemma-f.1-upper", "Lemma F.1",
-                     "Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + 2 beta_t: the lemma's constant is twice "
-                     "the algorithm's c.",
-                     upper, g1, bound_error_by_twice_the_bonus),
+                     {not_bernstein, in_turns, tuned}, g1, is_optimistic),
+      repaired(
+          probable_claim("lemma-f.1-upper", "Lemma F.1",
+                         "Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + 2 beta_t: the lemma's constant is twice "
+                         "the algorithm's c.",
+                         upper, g1, bound_error_by_twice_the_bonus),
+          "with twice the algorithm's c"),
       refutable(probable_claim("lemma-f.1-upper-unguarded", "Lemma F.1",
                                "lemma-f.1-upper with the algorithm's own c as the lemma's constant.", upper, {},
                                bound_error_by_the_bonus)),

@@ -17,7 +17,10 @@ Real most_per_episode(const Facts& f, const std::function<Bracket(int)>& cost) {
     Bracket& best = most[triple / shape.actions];
     best = triple % shape.actions + 1 == shape.actions ? value : greater(best, value);
   }
-  return Real(mean(f.model.initial, 0));
+  if (f.starts != StartRule::adversarial) return Real(mean(f.model.initial, 0));
+  Bracket worst = most.front();
+  for (const Bracket& value : std::span(most).first(shape.states)) worst = greater(worst, value);
+  return Real(worst);
 }
 
 Reachable::Reachable(const Path& path) {

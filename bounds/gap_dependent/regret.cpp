@@ -91,21 +91,21 @@ Claim regret_is_the_sum_of_gaps() {
           Kind::identity, OnPaths{.hypotheses = {synchronised, exact}, .check = check}};
 }
 
-Claim bands_add_up(std::string id, std::string statement, bool top_is_open) {
-  const auto check = [top_is_open](const Path& path, Judge& judge) {
-    const Real& horizon = path.facts->H;
-    const Real epsilon = horizon / 5;  // so N = 3
-    const std::array edges{epsilon, 2 * epsilon, 4 * epsilon};
+/// The bands double from epsilon = H/5, and the last ends at `top`.
+Claim bands_add_up(std::string id, std::string statement, Hypotheses hypotheses, Real (*top_of)(const Path&)) {
+  const auto check = [top_of](const Path& path, Judge& judge) {
+    const Real epsilon = path.facts->H / 5;
+    const Real top = top_of(path);
     for (const Block& block : path.blocks) {
       const Real error = path.error(block);
-      const auto from = [&](int edge) { return judge.test(error >= edges.at(edge)); };
-      const std::array in_band{from(0) && !from(1), from(1) && !from(2),
-                               from(2) && (top_is_open || judge.test(error <= horizon))};
-      judge.at(block).equal(std::ranges::count(in_band, true), from(0));
+      Count bands = 0;
+      for (Real edge = epsilon; judge.test(edge <= top); edge *= 2)
+        bands += judge.test(error >= edge) && judge.test(error < 2 * edge) && judge.test(error <= top) ? 1 : 0;
+      judge.at(block).equal(bands, judge.test(error >= epsilon));
     }
   };
   return {std::move(id), "above Equation (43)", std::move(statement), Kind::identity,
-          OnPaths{.hypotheses = {every_table, exact}, .check = check}};
+          OnPaths{.hypotheses = std::move(hypotheses), .check = check}};
 }
 
 Claim on_g1(std::string id, std::string source, std::string statement, Kind kind, void (*check)(const Path&, Judge&),
@@ -119,19 +119,23 @@ Claim on_g1(std::string id, std::string source, std::string statement, Kind kind
 template <bool summed>
 void bound_large_errors(const Path& path, Judge& judge) {
   const auto& constants = path.shared<Constants>();
+  const Real per_constant = pow(greater(path.facts->c, 1), 2) / constants.c0;  // c0 is of order c^2
   const Real most = summed ? path.shared<Reachable>().errors : path.facts->lift(path.steps());
   for_each_epsilon(path, [&](const Real& epsilon, Count count, const Real& sum) {
     const Real bound = (summed ? epsilon : 1) * constants.c_epsilon(epsilon);
     const Real seen = summed ? sum : count;
-    judge.at_most(seen, bound, most);
-    judge.constant(seen, bound / constants.c0);
+    judge
+        .sides(summed ? "the sum of the errors >= epsilon" : "the visits with an error >= epsilon",
+               summed ? "epsilon C_epsilon" : "C_epsilon")
+        .at_most(seen, bound, most);
+    judge.constant(seen, bound * per_constant);
   });
 }
 
 Claim few_errors_above_the_gap() {
   const auto check = [](const Path& path, Judge& judge) {
-    judge.at_most(clipped(path, path.facts->min_gap.value(), judge).first, path.shared<Constants>().c_min,
-                  path.steps());
+    judge.sides("the visits with Q - Q* >= Delta_min", "C_min")
+        .at_most(clipped(path, path.facts->min_gap.value(), judge).first, path.shared<Constants>().c_min, path.steps());
   };
   return on_g1("lemma-g.1a", "Lemma G.1(a), E1", "At most C_min visits have Q - Q* >= Delta_min.", Kind::probable,
                check);
@@ -142,7 +146,7 @@ Claim errors_cover_gaps() {
   const auto check = [](const Path& path, Judge& judge) {
     for (const Block& block : path.blocks) {
       if (!path.facts->is_optimal(block.triple))
-        judge.at(block).at_most(path.facts->gap[block.triple], path.error(block));
+        judge.at(block).sides("the gap", "Q - Q*").at_most(path.facts->gap[block.triple], path.error(block));
     }
     judge.skip("no non-optimal action was played");
   };
@@ -154,7 +158,7 @@ Claim clipped_errors_cover_regret() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     const Real errors = clipped(path, f.min_gap.value(), judge).second;
-    judge.at_most(path.shared<GapSum>().value, errors);
+    judge.sides("the gap sum", "the clipped sum of errors").at_most(path.shared<GapSum>().value, errors);
     if (f.precision == Precision::exact)
       judge.mean_at_most(path.shared<Regret>().value, errors + f.delta * bad_event_bound(f));
   };
@@ -166,7 +170,7 @@ Claim clipped_errors_cover_regret() {
 
 Claim gaps_on_the_bad_event() {
   const auto check = [](const Path& path, Judge& judge) {
-    judge.at_most(path.shared<GapSum>().value, bad_event_bound(*path.facts));
+    judge.sides("the gap sum", "(H + 1) T1 / 2").at_most(path.shared<GapSum>().value, bad_event_bound(*path.facts));
   };
   return {"f.4-bad-event", "Appendix F.4", "On every path the gap sum is at most (H + 1) T1 / 2.", Kind::sure,
           OnPaths{.hypotheses = {paper_trigger, has_gap}, .check = check}};
@@ -176,7 +180,8 @@ Claim logarithmic_regret() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     const Real& gaps = path.shared<GapSum>().value;
-    judge.at_most(gaps, path.shared<Constants>().clipped_bound(f.min_gap.value()), path.shared<Reachable>().gaps);
+    judge.sides("the gap sum", "F(Delta_min)")
+        .at_most(gaps, path.shared<Constants>().clipped_bound(f.min_gap.value()), path.shared<Reachable>().gaps);
     const Real iota = log(f.S * f.A * path.steps());
     judge.mean_constant(
         regret_of(path),
@@ -195,8 +200,9 @@ Claim regret_without_the_sixth_power() {
     const Real& lambda = path.shared<Constants>().lambda;
     const Real per_triple =
         4 * f.H * pow(lambda, 2) / f.min_gap.value() + f.H * (f.parameters.i0() + f.M) + 2 * f.M * lambda;
-    judge.at_most(path.shared<GapSum>().value, (exp(f.lift(2)) - 1) * f.shape.triples() * per_triple,
-                  path.shared<Reachable>().gaps);
+    judge.sides("the gap sum", "its explicit bound")
+        .at_most(path.shared<GapSum>().value, (exp(f.lift(2)) - 1) * f.shape.triples() * per_triple,
+                 path.shared<Reachable>().gaps);
     const Real iota = log(f.S * f.A * path.steps());
     judge.mean_constant(
         regret_of(path),
@@ -216,7 +222,8 @@ Claim single_agent_regret() {
     if (!certainly(f.iota >= 1)) return judge.skip("needs iota >= 1");
     const Real first_term = constants.leading / f.min_gap.value();
     judge.require(constants.gap_free <= 2 * first_term, "the first term absorbs the others");
-    judge.at_most(path.shared<GapSum>().value, 3 * constants.c0 * first_term, path.shared<Reachable>().gaps);
+    judge.sides("the gap sum", "3 c0 H^6 S A iota / Delta_min")
+        .at_most(path.shared<GapSum>().value, 3 * constants.c0 * first_term, path.shared<Reachable>().gaps);
     judge.mean_constant(regret_of(path), pow(f.H, 6) * f.S * f.A * log(f.S * f.A * path.steps()) / f.min_gap.value());
   };
   return on_g1(
@@ -231,7 +238,8 @@ Claim explicit_regret() {
     const auto& constants = path.shared<Constants>();
     const auto& most = path.shared<Reachable>();
     for_each_epsilon(path, [&](const Real& epsilon, Count, const Real& sum) {
-      judge.at_most(sum, constants.clipped_bound(epsilon), most.errors);
+      judge.sides("the sum of the errors >= epsilon", "F(epsilon)")
+          .at_most(sum, constants.clipped_bound(epsilon), most.errors);
     });
     const Real bound = constants.clipped_bound(f.min_gap.value()) + f.delta * bad_event_bound(f);
     const Real worst_regret = most.gaps * (f.parameters.t0 / f.shape.horizon) / path.episodes();
@@ -248,8 +256,11 @@ Claim explicit_regret() {
 Claims regret_claims() {
   return {regret_is_the_sum_of_gaps(),
           refutable(bands_add_up(
-              "eq-43", "The dyadic bands of Q - Q* from epsilon = H/5 up to H add up to 1[Q - Q* >= epsilon].", false)),
-          bands_add_up("eq-43-repaired", "eq-43 with the top band left open.", true),
+              "eq-43", "The dyadic bands of Q - Q* from epsilon = H/5 up to H add up to 1[Q - Q* >= epsilon].",
+              {every_table, exact}, [](const Path& path) { return path.facts->H; })),
+          bands_add_up("eq-43-repaired", "eq-43 with the bands carried on up to H + 1 + Lambda, which Q cannot pass.",
+                       {paper_bonus, every_table, exact},
+                       [](const Path& path) -> Real { return path.facts->H + 1 + path.shared<Constants>().lambda; }),
           with_order(on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
                            "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.",
                            Kind::probable, bound_large_errors<false>)),

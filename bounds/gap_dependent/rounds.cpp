@@ -28,7 +28,9 @@ Count bound_each_triple(const Path& path, int type, const Real& bound, const Rea
   const Real most =
       lesser(path.shared<Reachable>().rounds, (type == 1 ? k.i1 : k.i2) + 1);  // each trigger adds a visit
   for (const auto& [triple, count] : counts)
-    judge.at(path.facts->shape.place_of_triple(triple)).at_most(count, bound, most);
+    judge.at(path.facts->shape.place_of_triple(triple))
+        .sides("a triple's triggers of this type", "their explicit bound")
+        .at_most(count, bound, most);
   return std::ssize(counts);
 }
 
@@ -52,7 +54,7 @@ Claim late(std::string id, std::string source, std::string statement, void (*che
                                 return certainly(25 * f.H * greater(f.iota, f.paper_iota) < Constants(f).c_min);
                               }};
   return {std::move(id), std::move(source), std::move(statement), kind,
-          OnPaths{.hypotheses = regret_setting({random_starts, g_mdp, large_c_min}),
+          OnPaths{.hypotheses = regret_setting({synchronised, random_starts, g_mdp, large_c_min}),
                   .given = g1_to_e4,
                   .deltas = kind == Kind::observation ? 0 : 5,
                   .check = check}};
@@ -82,7 +84,9 @@ Claim late_rounds_feed_every_state() {
       for (int cell = 0; cell < f.shape.cells(); ++cell) {
         const int best = f.shape.triple(cell, f.solution.policy[cell]);
         if (f.support.occupancy[cell] > 0)
-          judge.at(f.shape.place_of_triple(best, trigger->round)).at_most(before[best], 6 * f.L * gained[best]);
+          judge.at(f.shape.place_of_triple(best, trigger->round))
+              .sides("N", "6 L n")
+              .at_most(before[best], 6 * f.L * gained[best]);
       }
     }
   };
@@ -142,7 +146,8 @@ Claim fourth_type() {
       rounds += std::exchange(last, block->round) == block->round ? 0 : 1;
     if (rounds == 0) return;
     const Real& bound = path.shared<TypeBounds>().fourth;
-    judge.at_most(rounds, bound, path.shared<Reachable>().rounds);
+    judge.sides("the rounds of type IV", "their explicit bound")
+        .at_most(rounds, bound, path.shared<Reachable>().rounds);
     const auto& k = path.shared<Constants>();
     judge.constant(rounds, pow(path.facts->H, 2) * log_plus(path.episodes() / (k.i1 + k.i2)));
   };
@@ -165,8 +170,9 @@ Real order_of_rounds(const Path& path) {
 
 Claim rounds_by_type() {
   const auto check = [](const Path& path, Judge& judge) {
-    judge.at_most(path.length(), path.shared<TypeBounds>().all,
-                  lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds));
+    judge.sides("the rounds K", "the sum of the bounds of the four types")
+        .at_most(path.length(), path.shared<TypeBounds>().all,
+                 lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds));
     judge.constant(path.length(), order_of_rounds(path));
   };
   return late("thm-3.3", "Theorem 3.3",
@@ -178,8 +184,9 @@ Claim rounds_by_type() {
 Claim switches_by_type() {
   const auto check = [](const Path& path, Judge& judge) {
     judge.require(Real(path.switches) < path.length(), "switches <= K - 1");
-    judge.at_most(path.switches, path.shared<TypeBounds>().all - 1,
-                  lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds) - 1);
+    judge.sides("the switches", "the explicit bound on K, less 1")
+        .at_most(path.switches, path.shared<TypeBounds>().all - 1,
+                 lesser(most_rounds(*path.facts), path.shared<Reachable>().rounds) - 1);
     judge.constant(path.switches, order_of_rounds(path));
   };
   Claim claim =
@@ -196,7 +203,8 @@ Claim worst_case_rounds() {
     const Real burn_in = f.H * f.L * f.M * f.S * f.A;
     const Real later =
         f.shape.triples() * log_plus(path.steps() / (f.M * f.H * f.L * f.M)) / log(1 + Real(1) / f.parameters.i0());
-    judge.at_most(path.length(), burn_in + later, path.shared<Reachable>().rounds);
+    judge.sides("the rounds K", "B plus the logarithmic term")
+        .at_most(path.length(), burn_in + later, path.shared<Reachable>().rounds);
   };
   return {"zheng-4.2", "Theorem 4.2 of \"Federated Q-Learning: Linear Regret Speedup with Low Communication Cost\"",
           "K <= B + H S A ln+(T / (H L M)) / ln(1 + 1/(2 M L)), with B = H L M S A.", Kind::sure,
@@ -211,10 +219,15 @@ Claim sure_round_bounds() {
       before_last[block.triple] = block.after();
     Count by_triple = 0;
     for (const Count visits : before_last) by_triple += most_triggers(f.parameters, visits);
-    judge.part("by tau").at_most(path.length(), by_triple, path.shared<Reachable>().rounds);
-    judge.part("closed form").at_most(path.length(), most_rounds(f), path.shared<Reachable>().rounds);
+    judge.part("by tau")
+        .sides("the rounds K", "sum tau(N^K)")
+        .at_most(path.length(), by_triple, path.shared<Reachable>().rounds);
+    judge.part("closed form")
+        .sides("the rounds K", "the closed form of X2")
+        .at_most(path.length(), most_rounds(f), path.shared<Reachable>().rounds);
     const Real least = log(1 + path.episodes() / (f.M * f.S * f.L)) / log(1 + 1 / f.L);
-    if (certainly(least > 1)) judge.part("lower bound").at_most(least, path.length());
+    if (certainly(least > 1))
+      judge.part("lower bound").sides("the lower bound of X2", "the rounds K").at_most(least, path.length());
   };
   return {"x2-rounds", "X2",
           "For any model and bonus, K <= sum tau(N^K) and K <= H S A (2 M L + 1 + (M L + 1/2) ln(1 + T0 / (H S A M "
@@ -232,7 +245,8 @@ Claim limiting_slope() {
     for (const Count k : rounds) {
       growth += log(path.facts->lift(path.rounds[k - 1].total_episodes) / path.rounds[k - 2].total_episodes);
     }
-    judge.at_most(abs(std::ssize(rounds) / growth * log(1 + 1 / path.facts->L) - 1), Real(1) / 100);
+    judge.sides("the slope's relative distance from its limit", "1%")
+        .at_most(abs(std::ssize(rounds) / growth * log(1 + 1 / path.facts->L) - 1), Real(1) / 100);
   };
   return late("x4-slope", "X4", "K / ln T tends to 1 / ln(1 + 1/L). Observed to 1%, over 10 or more rounds of type IV.",
               check, Kind::observation);

@@ -1,3 +1,4 @@
+#include "fedq/reference/fedq.hpp"
 #include "topics.hpp"
 
 namespace fedq::claims {
@@ -47,8 +48,8 @@ Claim range_of_q() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     for (const Block& block : path.blocks) {
-      judge.at(block).at_most_attained(0, block.q_after);
-      judge.at_most_attained(block.q_after, f.H + 1 + block.bonus);
+      judge.at(block).sides("0", "Q").at_most_attained(0, block.q_after);
+      judge.sides("Q", "H + 1 + beta_t").at_most_attained(block.q_after, f.H + 1 + block.bonus);
       if (block.step + 1 == f.shape.horizon) judge.equal(block.q_after, f.model.reward(block.triple) + block.bonus);
     }
   };
@@ -57,15 +58,91 @@ Claim range_of_q() {
           OnPaths{.hypotheses = {paper_bonus, every_table}, .check = check}};
 }
 
+using Server = reference::FedQHoeffding<Real>;
+using Message = std::vector<Real>;
+
+constexpr std::size_t most_relayed_rounds = 64;
+
+/// For each cell: the action, its count, and V.
+Message sent_down(const Server& server, const Shape& shape, const Policy& policy) {
+  Message down;
+  for (int cell = 0; cell < shape.cells(); ++cell) {
+    down.insert(down.end(), {policy[cell], server.N[shape.triple(cell, policy[cell])],
+                             server.V[cell / shape.states][cell % shape.states]});
+  }
+  return down;
+}
+
+/// An agent that knows only `down` and its own moves answers, for each cell: n, r, v, and for Bernstein n mu.
+Message sent_up(const Path& path, const Round& round, int agent, const Message& down, Judge& judge) {
+  const Facts& f = *path.facts;
+  const std::size_t width = f.learner.is_bernstein() ? 4 : 3;
+  Message up(width * f.shape.cells());
+  for (const Block& block : path.blocks_of(round)) {
+    const auto told = std::span(down).subspan(std::size_t{3} * block.cell, 3);
+    const auto answer = std::span(up).subspan(width * block.cell, width);
+    judge.at(block).part("the action sent").equal(told[0], block.action);
+    judge.part("the count sent").equal(told[1], block.before);
+    for (const Visits& visits : path.visits_of(block)) {
+      if (visits.agent != agent) continue;
+      const Real next = block.step + 1 == f.shape.horizon ? Real() : down[std::size_t{3} * visits.next_cell + 2];
+      answer[0] += visits.count;
+      answer[1] = f.mdp.reward(block.triple);
+      answer[2] += visits.count * next;
+      if (width == 4) answer[3] += visits.count * next * next;
+    }
+  }
+  return up;
+}
+
+Server::Agent received(const Message& up, const Shape& shape, const Policy& policy) {
+  const std::size_t width = up.size() / shape.cells();
+  Server::Agent reports(shape.triples());
+  for (int cell = 0; cell < shape.cells(); ++cell) {
+    const auto answer = std::span(up).subspan(width * cell, width);
+    reports[shape.triple(cell, policy[cell])] = {floor_of(answer[0].upper()).convert_to<Count>(), answer[1], answer[2],
+                                                 width == 4 ? answer[3] : Real()};
+  }
+  return reports;
+}
+
+/// Plays a path again through the reference's server, which learns from the messages and from nothing else.
+void relay(const Path& path, Server& server, Judge& judge) {
+  const Facts& f = *path.facts;
+  const auto rounds = std::span(path.rounds).first(std::min(path.rounds.size(), most_relayed_rounds));
+  if (rounds.size() < path.rounds.size()) judge.only(fmt::format("in the first {} rounds", rounds.size()));
+  const Real rounding = fraction(f.shape.horizon, Integer(1) << 60);  // of the learner's bonuses, step by step
+  Count sent = 0;
+  for (const Round& round : rounds) {
+    const Policy& policy = path.policies[round.policy];
+    const Message down = sent_down(server, f.shape, policy);
+    std::vector<Server::Agent> agents;
+    for (int agent = 0; agent < f.parameters.agents; ++agent) {
+      const Message up = sent_up(path, round, agent, down, judge);
+      sent += std::ssize(down) + std::ssize(up);
+      agents.push_back(received(up, f.shape, policy));
+    }
+    server.learn(agents);
+    for (const Block& block : path.blocks_of(round))
+      judge.at(block).require(abs(server.Q[block.triple] - block.q_after) <= rounding,
+                              "the messages give the learner's Q");
+  }
+  judge.at({}).part("numbers per round").equal(Real(path.scalars) / path.length(), Real(sent) / std::ssize(rounds));
+}
+
 Claim cost_of_a_round() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    const int up = f.learner.is_bernstein() ? 4 : 3;
-    judge.equal(path.scalars, (3 + up) * f.H * f.S * f.M * path.length());
+    const auto relay_through = [&](auto server) { relay(path, server, judge); };
+    if (f.learner.is_bernstein())
+      return relay_through(reference::FedQBernstein<Real>(f.mdp, f.parameters.agents, f.c, f.iota));
+    relay_through(Server(f.mdp, f.parameters.agents, f.c, f.iota));
   };
   return {"comm-round", "Section 3.1",
-          "Per round and agent, 3 H S numbers go down and 3 H S go up, or 4 H S for Bernstein.", Kind::identity,
-          OnPaths{.hypotheses = {paper_bonus, simulated}, .check = check}};
+          "Per round and agent, 3 H S numbers down and 3 H S up, or 4 H S for Bernstein, are enough: a server that "
+          "gets only those reaches the same Q.",
+          Kind::identity,
+          OnPaths{.hypotheses = {paper_bonus, paper_trigger, simulated, paper_rate, exact}, .check = check}};
 }
 
 }  // namespace

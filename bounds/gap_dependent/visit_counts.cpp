@@ -5,9 +5,11 @@ namespace {
 
 Claim on_g_mdps(std::string id, std::string source, std::string statement, Event<Path> given, int deltas,
                 void (*check)(const Path&, Judge&)) {
-  return {
-      std::move(id), std::move(source), std::move(statement), deltas > 0 ? Kind::probable : Kind::sure,
-      OnPaths{.hypotheses = regret_setting({random_starts, g_mdp}), .given = given, .deltas = deltas, .check = check}};
+  return {std::move(id), std::move(source), std::move(statement), deltas > 0 ? Kind::probable : Kind::sure,
+          OnPaths{.hypotheses = regret_setting({synchronised, random_starts, g_mdp}),
+                  .given = given,
+                  .deltas = deltas,
+                  .check = check}};
 }
 
 /// |count - R_k P*| <= 5 sqrt(R_k P* iota) + `multiple` H C_min, for all visits or for those with an optimal action.
@@ -18,8 +20,9 @@ void bound_visits(const Path& path, int multiple, bool optimal_only, Judge& judg
   for_each_visit_total(path, [&](const Round& round, int cell, const Real&, Count seen, Count seen_optimal) {
     const Real mean = round.total_episodes * f.p_star[cell];
     judge.at(f.shape.place_of_cell(cell, round.round));
-    judge.at_most(abs((optimal_only ? seen_optimal : seen) - mean), 5 * sqrt(mean * f.iota) + allowance,
-                  greater(mean, round.total_episodes - mean));
+    judge.sides("|visits - R_k P*|", "5 sqrt(R_k P* iota) plus the multiple of H C_min")
+        .at_most(abs((optimal_only ? seen_optimal : seen) - mean), 5 * sqrt(mean * f.iota) + allowance,
+                 greater(mean, round.total_episodes - mean));
   });
 }
 
@@ -27,7 +30,8 @@ Claim few_non_optimal_actions() {
   const auto check = [](const Path& path, Judge& judge) {
     Count mistakes = 0;
     for (const Block& block : path.blocks) mistakes += path.facts->is_optimal(block.triple) ? 0 : block.visits;
-    judge.at_most(mistakes, path.shared<Constants>().c_min, path.shared<Reachable>().mistakes);
+    judge.sides("the visits with a non-optimal action", "C_min")
+        .at_most(mistakes, path.shared<Constants>().c_min, path.shared<Reachable>().mistakes);
   };
   return {"lemma-5.1-count", "Lemma 5.1, (9)", "At most C_min visits use a non-optimal action.", Kind::probable,
           OnPaths{.hypotheses = regret_setting(), .given = g1, .deltas = 3, .check = check}};
@@ -39,7 +43,9 @@ Claim few_expected_departures() {
     if (!certainly(bound >= 8 * path.facts->paper_iota)) return judge.skip("needs C_min >= 2 iota");
     if (certainly(path.episodes() <= bound)) return;
     for_each_deviation_total(path, [&](const Round& round, int step, const Real& expected, Count) {
-      judge.at({.round = round.round, .step = step}).at_most(expected, bound, round.total_episodes);
+      judge.at({.round = round.round, .step = step})
+          .sides("the expected departures from pi*", "4 C_min")
+          .at_most(expected, bound, round.total_episodes);
     });
   };
   return on_g_mdps("lemma-5.1-prob", "Lemma 5.1, (10)",
@@ -61,6 +67,7 @@ Claim expected_visits_follow_p_star() {
     }
     for_each_visit_total(path, [&](const Round& round, int cell, const Real& expected, Count, Count) {
       judge.at(f.shape.place_of_cell(cell, round.round))
+          .sides("|expected visits - R_k P*|", "8 H C_min")
           .at_most(abs(expected - round.total_episodes * f.p_star[cell]), bound, round.total_episodes * furthest[cell]);
     });
   };
@@ -89,21 +96,26 @@ Claim allowance_is_small() {
     const Real h = horizon;
     const Real c_min = 25 * h * (1 + Real(c_excess) / 8);  // in units of iota, which cancels
     const Real x = pow(h, 3) * c_min * (79 * 79 + x_excess);
-    judge.at_most(5 * sqrt(x) + 32 * h * c_min, x / (56 * h * h));
+    judge.sides("5 sqrt(X iota) + 32 H C_min, over iota", "X / (56 H^2 iota)")
+        .at_most(5 * sqrt(x) + 32 * h * c_min, x / (56 * h * h));
   };
-  return {"eq-70", "Equation (70)",
-          "5 sqrt(X iota) + 32 H C_min <= X / (56 H^2) for C_min = 25 H iota (1 + j/8) and X = (79^2 + k) H^3 C_min.",
-          Kind::sure, for_all({{"H", 1, 10'000}, {"j", 0, 1'000'000'000}, {"k", 0, 1'000'000'000}}, check)};
+  return {
+      "eq-70", "Equation (70)",
+      "5 sqrt(X iota) + 32 H C_min <= X / (56 H^2) for C_min = 25 H iota (1 + j/8) and X = (79^2 + k) H^3 C_min.",
+      Kind::sure,
+      for_all({{"H", 1, 10'000}, {"j", 0, 1'000'000'000}, {"k", 0, 1'000'000'000, {-6241, 1'000'000'000'000'000'000}}},
+              check)};
 }
 
 Claim growth_survives_the_allowance() {
   const auto check = [](Judge& judge, Count horizon) {
     const Real span = horizon * (horizon + 1);
     const Real u = Real(1) / (56 * horizon * horizon);
-    judge.at_most(1 / (6 * span), (1 + 1 / (3 * span)) * pow((1 - u) / (1 + u), 2) - 1);
+    judge.sides("1/(6 L)", "(1 + 1/(3 L)) ((1 - u) / (1 + u))^2 - 1")
+        .at_most(1 / (6 * span), (1 + 1 / (3 * span)) * pow((1 - u) / (1 + u), 2) - 1);
   };
   return {"eq-75", "Equation (75)", "(1 + 1/(3 L)) ((1 - u) / (1 + u))^2 >= 1 + 1/(6 L) for u = 1 / (56 H^2).",
-          Kind::sure, for_all({{"H", 1, 1'000'000}}, check)};
+          Kind::sure, for_all({{"H", 1, 1'000'000, {1, 400'000'000}}}, check)};
 }
 
 }  // namespace

@@ -15,7 +15,9 @@ std::vector<Real> early_sums(const Path& path, Count end, std::invocable<Count> 
 void bound_each_step(const Path& path, const std::vector<Real>& sums, const Real& bound, const Real& per_visit,
                      Judge& judge) {
   for (int step = 0; step < std::ssize(sums); ++step)
-    judge.at({.step = step}).at_most(sums[step], bound, per_visit * path.episodes());
+    judge.at({.step = step})
+        .sides("the sum over a step's early visits", "its bound")
+        .at_most(sums[step], bound, per_visit * path.episodes());
 }
 
 /// The last term of Y in (45), without its factor sqrt(H^3 iota).
@@ -38,27 +40,48 @@ Claim concavity() {
   const auto check = [](Judge& judge, Count y, Count more, Count eighths) {
     const Real alpha = Real(eighths) / 8;
     const Real x = y + more;
-    judge.at_most(more / pow(x, alpha), (pow(x, 1 - alpha) - pow(Real(y), 1 - alpha)) / (1 - alpha));
+    judge.sides("(x - y) / x^a", "(x^(1-a) - y^(1-a)) / (1 - a)")
+        .at_most(more / pow(x, alpha), (pow(x, 1 - alpha) - pow(Real(y), 1 - alpha)) / (1 - alpha));
   };
   return {"eq-22", "Equation (22)", "(x - y) / x^a <= (x^(1-a) - y^(1-a)) / (1 - a) for x = y + j and a = k/8.",
-          Kind::sure, for_all({{"y", 0, 1'000'000'000}, {"j", 1, 1'000'000'000}, {"k", 0, 7}}, check)};
+          Kind::sure,
+          for_all({{"y", 0, 1'000'000'000, {0, 1'000'000'000'000'000'000}},
+                   {"j", 1, 1'000'000'000, {0, 1'000'000'000'000'000'000}},
+                   {"k", 0, 7, {-800, 800}}},
+                  check)};
 }
 
-// The first inequality says (N + n)^alpha <= (2 N)^alpha. It can be met with equality, so it is judged in that form.
+// The first inequality says (N + n)^a <= (2 N)^a. It can be met with equality, so it is judged in that form.
 Claim one_block_of_powers() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
+    constexpr std::array parts{"a = 1/4", "a = 1/2", "a = 3/4"};
+    const Real root_of_two = sqrt(sqrt(f.lift(2)));
     for (const Block& block : path.blocks) {
       if (block.before < f.parameters.agents) continue;
-      judge.at(block).at_most(block.after(), 2 * Real(block.before));
-      // At alpha = 1/2, sqrt(N + n) - sqrt(N) is n over their sum, which loses no digits.
-      const Real root = sqrt(f.lift(block.after()));
-      judge.require(1 / root <= 2 / (root + sqrt(f.lift(block.before))), "the second inequality, at alpha = 1/2,");
+      // With u^4 = (N + n) / N and a = k/4, divide all by n / N^a. What is left of the difference of powers is
+      // (u^(4-k) - 1) / (u^4 - 1), a ratio of two geometric sums, which loses no digits.
+      const Real u = sqrt(sqrt(f.lift(block.after()) / block.before));
+      const std::array<Real, 4> sums{1, 1 + u, 1 + u * (1 + u), (1 + u) * (1 + u * u)};
+      Real two_to_a = 1;
+      Real u_to_k = 1;
+      for (int k = 1; k <= 3; ++k) {
+        const Real difference = 4 * sums.at(3 - k) / ((4 - k) * sums.back());
+        two_to_a *= root_of_two;
+        u_to_k *= u;
+        judge.at(block)
+            .part(parts.at(k - 1))
+            .sides("1", "the ratio of the last side of (23) to its first")
+            .at_most(1, two_to_a * difference);
+        judge.require(1 <= u_to_k * difference, "the second inequality");
+      }
+      judge.at(block).sides("N + n", "2 N").at_most(block.after(), 2 * Real(block.before));
     }
   };
-  return sure_claim("eq-23", "Equation (23)",
-                    "Once N >= M, n / N^a <= 2^a n / (N + n)^a <= 2^a ((N + n)^(1-a) - N^(1-a)) / (1 - a).",
-                    {paper_trigger}, check);
+  return sure_claim(
+      "eq-23", "Equation (23)",
+      "Once N >= M, n / N^a <= 2^a n / (N + n)^a <= 2^a ((N + n)^(1-a) - N^(1-a)) / (1 - a), at a = 1/4, 1/2 and 3/4.",
+      {paper_trigger}, check);
 }
 
 /// x^(quarters / 4), by square roots.
@@ -74,8 +97,10 @@ Claim blocks_of_powers() {
       for (const Block& block : path.blocks) {
         if (block.before < f.parameters.agents) continue;
         sums[block.triple] += block.visits / quarter_power(f.lift(block.before), quarters);
-        judge.at(block).at_most(sums[block.triple],
-                                factor * quarter_power(f.lift(visits[block.triple] += block.visits), 4 - quarters));
+        judge.at(block)
+            .sides("sum n / N^a", "2^a (sum n)^(1-a) / (1 - a)")
+            .at_most(sums[block.triple],
+                     factor * quarter_power(f.lift(visits[block.triple] += block.visits), 4 - quarters));
       }
     }
   };
@@ -111,8 +136,10 @@ void judge_weighted_sums(const Path& path, int quarters, Judge& judge) {
       const Real psi = quarters == 0 ? Real(sums.weight)
                                      : 4 * quarter_power(f.lift(2 * f.S * f.A), quarters) *
                                            quarter_power(f.lift(sums.weight), 4 - quarters) / (4 - quarters);
-      judge.at({.step = step}).at_most(sums.all, sums.early + psi);
-      judge.at_most(sums.early, 2 * f.M * f.S * f.A);
+      judge.at({.step = step})
+          .sides("sum w / N^a", "its early part plus the power of |w|_1")
+          .at_most(sums.all, sums.early + psi);
+      judge.sides("the part of sum w / N^a with N < M", "2 M S A").at_most(sums.early, 2 * f.M * f.S * f.A);
     }
   }
 }
@@ -161,13 +188,16 @@ Claim burn_in() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     const Real& root = path.shared<Constants>().root;
-    Real total;
-    for (const Real& sum : early_sums(path, f.parameters.i0(), [&](Count) { return f.H; })) total += sum;
-    for (const Real& sum : inverse_root_sums(path)) total += root * sum;
+    Real unlearnt;
+    for (const Real& sum : early_sums(path, f.parameters.i0(), [&](Count) { return f.H; })) unlearnt += sum;
+    Real bonuses;
+    for (const Real& sum : inverse_root_sums(path)) bonuses += root * sum;
     const Real scale = f.M * f.H * f.S * f.A;
-    judge.at_most(total, scale * (5 * pow(f.H, 3) + 2 * root),
-                  (f.parameters.agents > 1 ? f.H + root : f.H) * path.steps());
-    judge.constant(total, scale * (pow(f.H, 3) + root));
+    judge.sides("the sum of the terms Y", "5 M H^4 S A + 2 M H^(5/2) S A sqrt(iota)")
+        .at_most(unlearnt + bonuses, scale * (5 * pow(f.H, 3) + 2 * root),
+                 (f.parameters.agents > 1 ? f.H + root : f.H) * path.steps());
+    judge.constant(unlearnt, scale * pow(f.H, 3));
+    judge.constant(bonuses, scale * root);
   };
   return {"eq-42", "Equation (42)",
           "The terms Y of all visits sum to at most 5 M H^4 S A + 2 M H^(5/2) S A sqrt(iota).", Kind::big_o,
@@ -179,14 +209,20 @@ Claim size_of_iota() {
     const Facts& f = *path.facts;
     const Real size = 2 * f.S * f.A * f.H;
     const Real iota = log(size * f.t1 * f.t1);
-    judge.at_most(iota, 2 * log(size * f.t1));
-    if (path.is_complete) judge.at_most(log(size * f.t1), log(size * (2 * Real(path.steps()) + f.M * f.H * f.S * f.A)));
+    judge.sides("iota", "2 ln(2 S A H T1)").at_most(iota, 2 * log(size * f.t1));
+    if (!path.is_complete) return;
+    judge.part("(49)")
+        .sides("ln(2 S A H T1)", "ln(2 S A H (2 T-hat + M H S A))")
+        .at_most(log(size * f.t1), log(size * (2 * Real(path.steps()) + f.M * f.H * f.S * f.A)));
+    judge.part("(80)")
+        .sides("iota'", "its bound in terms of T-hat")
+        .at_most(path.shared<Constants>().iota_prime,
+                 log(f.M * size * path.steps() / f.delta) + log(3 * f.M * f.H * f.S * f.A));
   };
-  return sure_claim(
-      "eq-49", "Equations (49) and (80)",
-      "With delta = 1/T1, iota <= 2 ln(2 S A H T1) <= 2 ln(2 S A H (2 T-hat + M H S A)); adding ln M gives "
-      "the like bound on iota'.",
-      {paper_trigger, known_t0}, check);
+  return sure_claim("eq-49", "Equations (49) and (80)",
+                    "With delta = 1/T1, iota <= 2 ln(2 S A H T1) <= 2 ln(2 S A H (2 T-hat + M H S A)). For any delta, "
+                    "iota' <= ln(2 M S A H T-hat / delta) + ln(3 M S A H).",
+                    {paper_trigger, known_t0}, check);
 }
 
 }  // namespace

@@ -8,6 +8,8 @@ namespace fedq::claims {
 namespace {
 
 constexpr Count work_per_exact_path = 800'000;
+/// The work of a stepped path grows with its length, so it would fill any budget, and leave none for other paths.
+constexpr Count stepped_paths_per_budget = 32;
 
 struct Pilot {
   Count work = 0;
@@ -19,7 +21,9 @@ Pilot pilot(const Case& of, Count most_work, Count most_rounds) {
   const Kernel kernel(of.mdp);
   const auto learner = learner_maker<double>(of.mdp, resolve(of.mdp.shape, of.settings))();
   std::vector<Count> last_visit(of.mdp.shape.cells(), -1);
-  const auto sampler = leap_sampler(kernel, of.settings.agents, Random(0));
+  const auto sampler = is_stepped(of) ? step_sampler(kernel, of.settings.agents, Random(0), schedule_of(of))
+                                      : leap_sampler(kernel, of.settings.agents, Random(0));
+  Count total = 0;
   Pilot played;
   for (Count round = 0; round < most_rounds && played.work < most_work && played.episodes < of.settings.episodes;
        ++round) {
@@ -27,11 +31,15 @@ Pilot pilot(const Case& of, Count most_work, Count most_rounds) {
     const Counts& counts = sampler->play(broadcast.policy, broadcast.limits);
     learner->learn(counts);
     Count visited = 0;
+    Count episodes = 0;
     for (const Moves& moves : counts) {
+      episodes += episodes_of(moves, of.mdp.shape);
       for (const Move& move : moves) visited += std::exchange(last_visit[move.from], round) == round ? 0 : 1;
     }
-    played.work += work_of_round(of.mdp, of.settings.agents, visited, broadcast.changed_steps != 0);
-    played.episodes += episodes_of(counts.front(), of.mdp.shape);
+    played.work += work_of_round(of.mdp, of.settings.agents, visited, broadcast.changed_steps != 0) +
+                   work_of_episodes(of, episodes);
+    total += episodes;
+    played.episodes = total / of.settings.agents;
   }
   return played;
 }
@@ -55,9 +63,10 @@ Count work_of_path(const Case& of) { return pilot(of, most_work_per_path, of.mos
 
 void shorten_to_budget(Case& of, Count most_work) {
   if (of.method == Method::exhaustive) return;
+  if (is_stepped(of)) most_work /= stepped_paths_per_budget;
   const Count reached =
       pilot(of, most_work, of.method == Method::exact ? exact_round_limit(of) / 2 : limits::steps).episodes;
-  if (reached < of.settings.episodes) of.settings.episodes = two_digits_of(reached);
+  if (reached < of.settings.episodes) of.settings.episodes = two_digits_of(std::max<Count>(1, reached));
 }
 
 void adapt(const Overrides& overrides, Case& of) {
@@ -79,6 +88,7 @@ void adapt(const Overrides& overrides, RobustCase& of) {
 
 double forecast_seconds(const CheckRequest& request) {
   constexpr double overhead = 30;  // judging a round against playing it, or an epoch against one agent's part
+  constexpr double seconds_per_step = 2e-8;
   constexpr Count most_rounds = 1'500'000;
   double seconds = 0;
   for (const AnyCase& any : request.cases) {
@@ -86,6 +96,10 @@ double forecast_seconds(const CheckRequest& request) {
     if (const Case* on = any.get<Case>()) {  // one that leaves its paths open keeps to the budget
       seconds += static_cast<double>(on->paths) * overhead *
                  forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap, false, most_rounds);
+      const Count episodes = std::min(on->settings.episodes, most_work_per_path) * on->settings.agents;
+      seconds += static_cast<double>(on->paths) * seconds_per_step *
+                 static_cast<double>(
+                     std::min(most_work_per_path, work_of_episodes(*on, std::min(episodes, most_work_per_path))));
     } else if (const RobustCase* on = any.get<RobustCase>()) {
       seconds += static_cast<double>(std::max<Count>(1, on->paths)) * (1 + overhead / on->settings.agents) *
                  forecast_seconds(on->mdp, resolve(on->mdp, on->settings), false);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fedq/claims/case.hpp"
+#include "schedule.hpp"
 
 /// What judging an episodic case costs. Budgets are in rounds and table entries, never seconds, so that verdicts do not
 /// depend on the machine.
@@ -14,6 +15,11 @@ inline constexpr std::size_t most_exact_bits = 40'000;
 
 /// What the claims spend on a round, in time or in memory.
 Count work_of_round(const EpisodicMdp& mdp, int agents, Count visited_cells, bool has_new_policy);
+
+/// What the sampler spends on this many episodes of all agents. Leaping over them is next to free.
+inline Count work_of_episodes(const Case& of, Count episodes) {
+  return is_stepped(of) ? episodes * of.mdp.shape.horizon : 0;
+}
 
 /// Of one of the first rounds, which are one episode long and change the policy.
 inline Count work_of_early_round(const Case& of) {

@@ -50,13 +50,14 @@ std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& ove
     const Algorithm first = overrides.algorithm.value_or(Algorithm::fedq_hoeffding);
     add(first, first->properties.one_agent ? 1 : 2, method);
     if (!overrides.algorithm) add(Algorithm::fedq_bernstein, 2, method);
-    if (!overrides.agents && !first->properties.one_agent) add(first, 1, method);
+    if (!overrides.agents && overrides.speeds.empty() && !first->properties.one_agent) add(first, 1, method);
   }
   in_parallel(std::ssize(cases), [&](Count i) {
     Case& made = cases[i];
     adapt(overrides, made);
     made.name = label(made.settings.algorithm->name, made.settings.agents,
-                      fmt::format("N={:g}", static_cast<double>(made.settings.episodes)), made.method);
+                      fmt::format("N={:g}{}", static_cast<double>(made.settings.episodes), schedule_words(made, ", ")),
+                      made.method);
   });
   return {cases.begin(), cases.end()};
 }
@@ -84,7 +85,8 @@ std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& ove
 }  // namespace
 
 bool Overrides::fix_the_runs() const {
-  return agents || episodes || delta || method || paths || samples || byzantine || buckets || aggregator;
+  return agents || episodes || delta || method || paths || samples || byzantine || buckets || aggregator || starts ||
+         !speeds.empty();
 }
 
 bool Overrides::is_empty() const {
@@ -95,6 +97,13 @@ void apply(const Overrides& overrides, Case& to) {
   Settings& settings = to.settings;
   take(overrides.algorithm, settings.algorithm);
   if (settings.algorithm->properties.one_agent) settings.agents = 1;
+  take(overrides.starts, to.starts);
+  if (!overrides.speeds.empty()) {
+    to.speeds = overrides.speeds;
+    settings.agents = static_cast<int>(to.speeds.size());
+    if (const int agents = overrides.agents.value_or(settings.agents); agents != settings.agents)
+      refuse("give one positive speed for each of the {} agents", agents);
+  }
   take(overrides.agents, settings.agents);
   take(overrides.episodes, settings.episodes);
   take(overrides.c, settings.c);
@@ -102,7 +111,12 @@ void apply(const Overrides& overrides, Case& to) {
   take(overrides.delta, settings.delta);
   take(overrides.variant, settings.variant);
   to.tuning_waived |= overrides.c || overrides.iota;
-  if (overrides.agents || overrides.episodes || overrides.delta || overrides.variant ||
+  const bool is_scheduled = overrides.starts == StartRule::adversarial || !overrides.speeds.empty();
+  if (overrides.method == Method::exhaustive && !is_scheduled) {  // which knows no schedule
+    to.starts = StartRule::random;
+    to.speeds.clear();
+  }
+  if (overrides.agents || overrides.episodes || overrides.delta || overrides.variant || is_scheduled ||
       settings.algorithm->properties.one_agent) {
     to.paths = 0;  // the case may now be of any size
     if (to.method == Method::exhaustive) to.method = Method::exact;

@@ -22,15 +22,17 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
   EpisodicSource(const Case& of, const Opening& how) : SimulatedSource(of, how) {
     validate(case_.mdp);
     require_unit_rewards(case_.mdp);
+    case_.speeds = speeds_of(case_);
     facts_ = make_facts(solve(case_.mdp), is_sampled() ? Precision::screening : Precision::exact);
     can_sharpen = runs_in<Interval>(facts_->parameters);
     cost_of_round = (1 + work_of_early_round(case_) / 1000) * (is_sampled() ? 1 : 10);
     if (case_.method == Method::exhaustive) {
+      if (is_stepped(case_)) refuse("the exhaustive sampler knows only random `starts`, and no `speeds`");
       enumerate();
     } else if (is_sampled()) {
-      rough_.emplace(case_.mdp, case_.settings);
+      rough_.emplace(case_.mdp, case_.settings, sampling_of(case_), schedule_of(case_));
     } else {
-      exact_.emplace(case_.mdp, case_.settings);
+      exact_.emplace(case_.mdp, case_.settings, sampling_of(case_), schedule_of(case_));
       case_.most_rounds = std::min(case_.most_rounds, exact_round_limit(case_));
     }
     choose_paths();
@@ -58,10 +60,19 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
   [[nodiscard]] std::optional<AnyCase> shortened(Count index, Count rounds) const override {
     Case shorter = case_;
     const Count episodes = static_cast<const Path&>(*path(index)).rounds[rounds - 1].total_episodes;
-    shorter.settings.episodes = std::min(shorter.settings.episodes, episodes / shorter.settings.agents);
+    shorter.settings.episodes = std::min(shorter.settings.episodes, (episodes - 1) / shorter.settings.agents + 1);
     shorter.most_rounds = std::min(shorter.most_rounds, 2 * rounds + 20);
     shorter.method = std::min(shorter.method, Method::exact);
     return shorter;
+  }
+
+  [[nodiscard]] std::vector<AnyCase> simpler() const override {
+    std::vector<Case> plainer;
+    if (case_.starts != StartRule::random) plainer.emplace_back(case_).starts = StartRule::random;
+    if (!case_.speeds.empty()) plainer.emplace_back(case_).speeds.clear();
+    std::vector<AnyCase> cases = SimulatedSource::simpler();
+    cases.insert(cases.begin(), plainer.begin(), plainer.end());
+    return cases;
   }
 
   [[nodiscard]] Count affordable_paths() const override {
@@ -70,8 +81,9 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
 
   [[nodiscard]] std::string settings() const override {
     const Parameters& p = facts_->parameters;
-    return fmt::format("{}, {} agents, {} episodes, c {}, iota {}, delta {}", p.algorithm->name, p.agents,
-                       case_.settings.episodes, to_text(p.c), to_text(p.iota), to_text(p.delta));
+    return fmt::format("{}, {} agents, {} episodes, c {}, iota {}, delta {}{}", p.algorithm->name, p.agents,
+                       case_.settings.episodes, to_text(p.c), to_text(p.iota), to_text(p.delta),
+                       schedule_words(case_, ", "));
   }
 
   [[nodiscard]] std::vector<std::string> narrate(const CommonPath& told, Count rounds) const override {
@@ -98,6 +110,8 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
         std::make_shared<Facts>(case_.mdp, std::move(solution), resolve(case_.mdp.shape, case_.settings), precision);
     facts->tuning_waived =
         case_.tuning_waived || facts->learner.bonus == Properties::Bonus::other || case_.settings.variant.trigger;
+    facts->synchronised = case_.speeds.size() < 2;
+    facts->starts = case_.starts;
     return facts;
   }
 
@@ -129,7 +143,8 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
       const Counts& counts = run.play_round();
       recorder.record(run.policy(), counts, run.learner());
       const auto blocks = path.blocks_of(path.rounds.back());
-      work += work_of_round(case_.mdp, case_.settings.agents, std::ssize(blocks), false);
+      work += work_of_round(case_.mdp, case_.settings.agents, std::ssize(blocks), false) +
+              work_of_episodes(case_, path.rounds.back().episodes);
       affordable = run.totals().rounds < case_.most_rounds && path.blocks.size() < most_blocks &&
                    work + run.totals().switches * policy_work < most_work_per_path &&
                    (is_sampled() || bit_length(blocks.front().q_after.upper()) < most_exact_bits);

@@ -84,6 +84,7 @@ class EpisodicTrace {
     facts.simulated = false;
     facts.blur = bonus_blur;
     facts.synchronised = synchronised_;
+    facts.starts.reset();
     facts.knows_t0 = knows_t0;
     facts.every_table = path.unlogged_rounds == 0;
     path.facts = std::make_shared<const Facts>(std::move(facts));

@@ -19,8 +19,8 @@ bool is_valid(const AnyCase& any) {
 std::string full_name(const Case& of) {
   std::string_view learner = of.settings.algorithm->name;
   if (learner.starts_with("fedq-")) learner.remove_prefix(5);
-  return fmt::format("{}/{}/M={}/N={:g}", of.name, learner, of.settings.agents,
-                     static_cast<double>(of.settings.episodes));
+  return fmt::format("{}/{}/M={}/N={:g}{}", of.name, learner, of.settings.agents,
+                     static_cast<double>(of.settings.episodes), schedule_words(of, "/"));
 }
 
 std::string full_name(const RobustCase& of) {

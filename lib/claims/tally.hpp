@@ -47,6 +47,7 @@ struct Tally {
   Ratios ratios;
   std::string skipped;
   std::string partial;
+  std::string note;
   Count failing_path = -1;  // the one that failed soonest, on the event if any did
   Count failing_round = 0;
   std::string failure;

@@ -114,8 +114,9 @@ Mdp built_in_mdp(const std::string& name, const ModelOptions& options) {
       // One small gap among large ones, so that all four types of trigger occur.
       {"four-types", R"({"horizon": 2, "rewards": [[[1, 0], [1, 0]], [[1, 0], ["1/64", 0]]],
                        "transitions": [[[0.5, 0.5], [0.5, 0.5]], [[0.5, 0.5], [0.5, 0.5]]]})"},
-      // A G-MDP with a tie in a state that the optimal policy never visits.
-      {"off-support", R"({"horizon": 2, "initial": [1, 0], "rewards": [[[1, 0], [0, 0]], [[1, 0], [0.5, 0.5]]],
+      // A G-MDP with a tie in a state that the optimal policy never visits. The way there costs so little that a
+      // learner takes it long past i1.
+      {"off-support", R"({"horizon": 2, "initial": [1, 0], "rewards": [[[0.5, "95/128"], [0, 0]], [[1, 0], [0.5, 0.5]]],
                         "transitions": [[[1, 0], [0.5, 0.5]], [[0, 1], [0, 1]]]})"},
       // Enough actions for Theorem 3.3 to beat the bound that needs no gap, even at M = 1.
       {"wide-bandit", R"({"horizon": 1, "rewards": [[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, "9/10"]],

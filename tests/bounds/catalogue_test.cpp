@@ -33,6 +33,7 @@ TEST(DefaultRun, GivesEveryExpectedVerdictAndThePinnedRatios) {
     EXPECT_EQ(result.verdict, result.claim.expected) << result.reason;
     const auto& pin = pinned.at(result.claim.id);
     ASSERT_EQ(result.tightest.has_value(), !pin.is_null());
+    EXPECT_TRUE(!result.tightest || !result.tightest->sides.left.empty()) << "its sides have no names";
     EXPECT_TRUE(pin.is_null() ||
                 std::abs(result.tightest->ratio - pin.get<double>()) <= 1e-6 * std::abs(pin.get<double>()));
     if (result.claim.expected == Verdict::refuted) continue;
@@ -41,6 +42,112 @@ TEST(DefaultRun, GivesEveryExpectedVerdictAndThePinnedRatios) {
       EXPECT_TRUE(holds_with(result, "hoeffding") && holds_with(result, "bernstein"));
     }
   }
+}
+
+Claim claim_called(const std::string& id) { return select(catalogue(), {id}).at(0); }
+
+/// The built-in cases whose names contain `part`.
+std::vector<AnyCase> cases_with(std::string_view part) {
+  std::vector<AnyCase> cases = standard_cases();
+  std::erase_if(cases, [&](const AnyCase& any) { return any.rung || any.name().find(part) == std::string::npos; });
+  return cases;
+}
+
+TEST(BuiltInCases, AllowNoClaimToFailMoreThanOneTimeInTen) {
+  const std::vector<Claim> claims = catalogue();
+  for (const AnyCase& any : standard_cases(Effort::full)) {
+    const Rational delta =
+        any.get<Case>() != nullptr ? any.get<Case>()->settings.delta : any.get<RobustCase>()->settings.delta;
+    for (const Claim& claim : claims)
+      EXPECT_TRUE(!is_judged_on(claim, any) || claim.on_runs()->deltas * delta <= q("1/10"))
+          << claim.id << " on " << any.name();
+  }
+}
+
+TEST(BuiltInCases, LeaveTheSupportLongEnoughForTriggersOfTheSecondType) {
+  const std::vector<AnyCase> cases = cases_with("off-support");
+  ASSERT_EQ(cases.size(), 2);
+  for (const AnyCase& any : cases) {
+    Path path = sample_path(*any.get<Case>(), 0, 0);
+    auto facts = std::make_shared<Facts>(*path.facts);
+    std::ranges::fill(facts->gap, 0);  // so that only P* = 0 makes a trigger of this type
+    path.facts = facts;
+    const Judgement judgement = evaluate(*claim_called("type-2").on_runs(), path);
+    EXPECT_TRUE(judgement.nontrivial && !judgement.failure) << any.name();
+    EXPECT_EQ(judgement.tightest.value().place.state, 1);
+  }
+}
+
+TEST(BuiltInCases, SettleLemmas52And54AtThreeSteps) {
+  const Report report =
+      check({.claims = select(catalogue(), {"lemma-5.2", "lemma-5.4?"}), .cases = cases_with("gap:H=3")});
+  for (const Result& result : report.results) {
+    EXPECT_EQ(result.reason, "") << result.claim.id;
+    EXPECT_TRUE(holds_with(result, "hoeffding") && holds_with(result, "bernstein")) << result.claim.id;
+  }
+}
+
+TEST(Schedules, AreJudgedByTheorem31AndNotByTheorem33) {
+  for (const char* part : {"starts=adversarial", "speeds="}) {
+    const Report report = check({.claims = select(catalogue(), {"thm-3.[13]"}), .cases = cases_with(part)});
+    EXPECT_EQ(report.results.at(0).cases, 4);
+    EXPECT_EQ(report.results.at(0).verdict, Verdict::holds);
+    EXPECT_THAT(report.results.at(1).findings, ::testing::IsEmpty());
+  }
+}
+
+TEST(Schedules, ArePlayedAndStatedInTheFacts) {
+  Case made{.mdp = model("random:H=2,S=2,A=2,seed=1"), .settings = {.episodes = 5000}, .paths = 1};
+  apply({.starts = StartRule::adversarial, .speeds = {1, 9}}, made);
+  const Path path = sample_path(made, 0, 0);
+  EXPECT_FALSE(path.facts->synchronised);
+  EXPECT_EQ(path.facts->starts, StartRule::adversarial);
+  std::array<Count, 2> visits{};
+  for (const Visits& some : path.all_visits) visits.at(some.agent) += some.count;
+  EXPECT_GT(visits[1], 5 * visits[0]);
+  for (const Round& round : path.rounds) EXPECT_EQ(std::ranges::count(path.blocks_of(round), 0, &Block::step), 1);
+
+  made.settings.agents = 3;
+  EXPECT_EQ(open_source(made, {})->subject().get<Case>()->speeds, (std::vector{1, 9, 1}));
+  EXPECT_REFUSED(apply({.agents = 3, .speeds = {1, 9}}, made), "one positive speed");
+  made.method = Method::exhaustive;
+  EXPECT_REFUSED(open_source(made, {}), "only random `starts`");
+}
+
+TEST(Schedules, AreKeptInACounterexampleOnlyIfItNeedsThem) {
+  const Case made{.mdp = model("random:H=2,S=2,A=2,seed=1"),
+                  .settings = {.agents = 2, .episodes = 50},
+                  .paths = 2,
+                  .starts = StartRule::adversarial,
+                  .speeds = {1, 9}};
+  const auto even = [](const Path& path, Judge& judge) { judge.equal(path.rounds.front().episodes, path.facts->M); };
+  const Claim claim{"even", "", "In the first round each agent plays once.", Kind::sure, OnPaths{.check = even}};
+  const Report report = check({.claims = {claim}, .cases = {made}});
+  const Case& shrunk = *report.results.at(0).counterexample.value().on.value().get<Case>();
+  EXPECT_EQ(shrunk.starts, StartRule::random);
+  EXPECT_EQ(shrunk.speeds, made.speeds);
+}
+
+// For fair coins, in doubles: the chance that |Y| ever passes the bound, with and without sigma^2 / 2^m in it.
+TEST(Freedman, UsesTheFloorOnTheVariance) {
+  constexpr int steps = 200;
+  const auto chance = [](double floor) {
+    const double confidence = std::log(2 / 0.99);
+    std::vector<double> inside(steps + 1);
+    inside[0] = 1;
+    double crossed = 0;
+    for (int step = 1; step <= steps; ++step) {
+      const double radius = std::sqrt(8 * std::max(step / 4.0, floor) * confidence) + 2 * confidence / 3;
+      for (int ones = step; ones >= 0; --ones) {
+        inside[ones] = (inside[ones] + (ones > 0 ? inside[ones - 1] : 0)) / 2;
+        if (std::abs(ones - step / 2.0) > radius) crossed += std::exchange(inside[ones], 0);
+      }
+    }
+    return crossed;
+  };
+  const double judged = evaluate(*claim_called("lemma-d.1").on_points(), {2, steps, 1, 99, 1}).tightest.value().left;
+  EXPECT_NEAR(judged, chance(steps / 8.0), 1e-12);
+  EXPECT_LT(judged, 0.9 * chance(0));
 }
 
 TEST(Hypotheses, ReadWhatALearnerDeclaresAndNotItsName) {

@@ -44,9 +44,19 @@ Path with_solution(const std::string& name, auto change) {
 }
 
 /// A bonus that never fades, so the first action is played for ever.
-Path never_explores() {
-  return run(bad_start, {.episodes = limits::episodes,
-                         .variant = {.cumulative_bonus = [](const BonusInput&) { return Real(5); }}});
+Variant lasting_bonus() {
+  return {.cumulative_bonus = [](const BonusInput&) { return Real(5); }};
+}
+
+Path never_explores() { return run(bad_start, {.episodes = limits::episodes, .variant = lasting_bonus()}); }
+
+Path never_explores_on_a_schedule() {
+  return sample_path(Case{.mdp = model(bad_start),
+                          .settings = {.agents = 2, .episodes = 500'000, .variant = lasting_bonus()},
+                          .paths = 1,
+                          .starts = StartRule::adversarial,
+                          .speeds = {1, 7}},
+                     0, 0);
 }
 
 Path with_bonus(std::string_view algorithm, const Rational& c) {
@@ -85,6 +95,10 @@ Path wrong_environment() {
 
 Path wrong_update(std::string_view algorithm) {
   return with_blocks(exact_run(algorithm), [](Block& block) { block.q_after += q("1e-30"); });
+}
+
+Path uses_more_than_was_sent(std::string_view algorithm) {
+  return with_blocks(exact_run(algorithm), [](Block& block) { block.q_after += q("1e-15"); });
 }
 
 RobustPath robust_run(robust::Settings settings = {}, Method method = Method::exact) {
@@ -139,6 +153,18 @@ std::vector<Partner> episodic_partners() {
        [] { return tampered(exact_run(fedq_bernstein), [](Path& p, Facts&) { std::ranges::fill(p.variances, 0); }); }},
       {{"comm-round", "regret-gaps"},
        [] { return tampered(exact_run(), [](Path& p, Facts&) { p.regret = ++p.scalars; }); }},
+      {{"comm-round"}, [] { return uses_more_than_was_sent(fedq_hoeffding); }},
+      {{"comm-round"}, [] { return uses_more_than_was_sent(fedq_bernstein); }},
+      {{"eq-43-repaired"}, [] { return with_blocks(exact_run(), [](Block& block) { block.q_before += 4; }); }},
+      {{"eq-49"}, [] { return tampered(exact_run(), [](Path&, Facts& f) { f.paper_iota += 4; }); }},
+      {{"type-2"},
+       [] {
+         return tampered(lazy_agents(), [](Path&, Facts& f) {
+           std::ranges::fill(f.support.occupancy, 0);
+           std::ranges::fill(f.gap, 0);
+         });
+       }},
+      {{"thm-3.1"}, never_explores_on_a_schedule},
       {{"lemma-e.2b", "eq-31"},
        [] {
          return tampered(exact_run(), [](Path& p, Facts&) {
@@ -170,7 +196,7 @@ std::vector<Partner> episodic_partners() {
          });
        }},
       {{"lemma-f.3", "lemma-4.1-count", "lemma-4.1-clip", "lemma-g.1a", "thm-3.1", "thm-3.1-m1", "x3-regret",
-        "lemma-5.1-count", "lemma-5.1-prob", "eq-59", "eq-62", "lemma-5.2", "lemma-5.4a"},
+        "x6-regret", "lemma-5.1-count", "lemma-5.1-prob", "eq-59", "eq-62", "lemma-5.2", "lemma-5.4a"},
        never_explores},
   };
 }
@@ -193,8 +219,9 @@ std::vector<Partner> robust_partners() {
 
 /// Arithmetic has no learner to break, so it is tried just outside its hypotheses.
 std::vector<Partner> arithmetic_partners() {
-  return {{{"lemma-5.3-const"}, at({0, -80})}, {{"lemma-e.2d"}, at({2, 1000, 110})}, {{"lemma-e.2e"}, at({1, 3, 16})},
-          {{"eq-22"}, at({1, 1, -4})},         {{"eq-70"}, at({1, 0, -100})},        {{"rfq-buckets"}, at({3, 0, 0})}};
+  return {{{"lemma-5.3-const"}, at({0, -80})},  {{"lemma-e.2d"}, at({2, 1000, 110})}, {{"lemma-e.2e"}, at({1, 3, 16})},
+          {{"eq-22"}, at({1, 1, -4})},          {{"eq-70"}, at({1, 0, -100})},        {{"rfq-buckets"}, at({3, 0, 0})},
+          {{"lemma-d.1"}, at({50, 1, 1, 1, 0})}};
 }
 
 const std::map<std::string, std::string> without_partner{
@@ -203,10 +230,8 @@ const std::map<std::string, std::string> without_partner{
     {"lemma-e.2a", "an identity between a sum and a closed form, which no input breaks"},
     {"bern-b", "an identity that holds for every sequence; the mutants of the learning rate break it"},
     {"eq-75", "it holds at every whole H, so there is no point outside its hypothesis"},
-    {"lemma-d.1", "its probability comes from the recursion that refutes lemma-d.2b"},
     {"lemma-d.2a", "its probability comes from the recursion that refutes lemma-d.2b"},
     {"lemma-d.2b-repaired", "lemma-d.2b is this claim with a tighter bound, and is refuted"},
-    {"eq-43-repaired", "eq-43 is this claim with the top band closed, and is refuted"},
     {"emp-*", "an observation that makes its own runs, so no learner can be put in its way"},
     {"rfq-no-floor", "an observation that makes its own runs; plain averaging's floor is tested with the learner"},
 };
@@ -235,6 +260,13 @@ TEST(Partners, AreCaught) {
           << claim.id;
     }
   }
+}
+
+// A block that takes N from 100 to 332 breaks the whole chain of (23) at a = 1/4, and not at a = 1/2.
+TEST(Partners, AreCaughtAtMoreThanOneExponent) {
+  const Path path =
+      with_blocks(exact_run(), [](Block& block) { std::tie(block.before, block.visits) = std::pair(100, 232); });
+  EXPECT_EQ(outcome_of(select(catalogue(), {"eq-23"}).at(0), path).failure.value().place.part, "a = 1/4");
 }
 
 TEST(Partners, OrAReasonExistForEveryClaim) {

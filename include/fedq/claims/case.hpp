@@ -20,6 +20,10 @@ struct SimulatedCase {
   bool tuning_waived = false;
   bool is_optional = false;  // if its paths cannot be played whole, the other cases give the verdict
 
+  // For an episodic model. Any but these defaults are played an episode at a time.
+  StartRule starts = StartRule::random;
+  std::vector<int> speeds;  // the episodes in each agent's turn, cut or repeated to fit the agents; none if in step
+
   [[nodiscard]] RunKind run_kind() const { return P::kind; }
 };
 
@@ -62,6 +66,9 @@ struct Overrides {
   std::optional<int> buckets;
   std::optional<Rational> c1;
   std::optional<robust::Aggregator> aggregator;
+
+  std::optional<StartRule> starts;
+  std::vector<int> speeds;  // one for each agent
 
   [[nodiscard]] bool is_empty() const;
   /// Whether they set what a ladder sets for itself: a size, or how its runs are sampled.

@@ -11,6 +11,9 @@ namespace fedq::claims {
 /// A learner in rationals rounds each bonus up by less than 2^-64. That must neither break a bound nor save one.
 inline constexpr double bonus_blur = 0x1p-56;
 
+/// The adversary starts every episode in the state where the policy loses most.
+enum class StartRule : std::uint8_t { random, adversarial };
+
 /// What is known before an episodic run: the model, its exact solution and the learner's parameters.
 struct Facts : CommonFacts {
   Facts(const EpisodicMdp& mdp, const Parameters& chosen, Precision precision)
@@ -24,8 +27,9 @@ struct Facts : CommonFacts {
   // What hypotheses read about how the paths come about.
   Properties learner;
   bool synchronised = true;
-  bool knows_t0 = true;     // a trace need not state it
-  bool every_table = true;  // a trace need not log Q in every round
+  std::optional<StartRule> starts = StartRule::random;  // a trace cannot show how they came about
+  bool knows_t0 = true;                                 // a trace need not state it
+  bool every_table = true;                              // a trace need not log Q in every round
 
   // The paper's letters, with M and delta. L = H (H + 1).
   Real H, S, A, L;

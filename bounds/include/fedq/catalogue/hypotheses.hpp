@@ -26,8 +26,11 @@ inline constexpr Needs exact{"a run in rationals", [](const Facts& f) { return f
 inline constexpr Needs every_table{"Q after every round", [](const Facts& f) { return f.every_table; }};
 inline constexpr Needs known_t0{"a stated T0", [](const Facts& f) { return f.knows_t0; }};
 inline constexpr Needs synchronised{"synchronised agents", [](const Facts& f) { return f.synchronised; }};
+/// What X1 needs: below i0, agents visit a triple in the order in which the server takes them. Simulated speeds do so.
+inline constexpr Needs in_turns{"agents that are synchronised or take turns",
+                                [](const Facts& f) { return f.synchronised || f.simulated; }};
 inline constexpr Needs random_starts{"random start states, which a trace cannot show",
-                                     [](const Facts& f) { return f.simulated; }};
+                                     [](const Facts& f) { return f.starts == StartRule::random; }};
 inline constexpr Needs has_gap{"a positive gap", [](const Facts& f) { return f.min_gap.has_value(); }};
 inline constexpr Needs g_mdp{"a G-MDP", [](const Facts& f) { return f.support.is_g_mdp(); }};
 inline constexpr Needs one_agent{"M = 1", [](const Facts& f) { return f.parameters.agents == 1; }};
@@ -42,7 +45,7 @@ inline Claim sure_claim(std::string id, std::string source, std::string statemen
 
 /// What the explicit regret bound X3, and so every bound in C_min, rests on.
 inline Hypotheses regret_setting(std::initializer_list<Hypothesis<Path>> more = {}) {
-  Hypotheses all{paper_bonus, paper_trigger, every_table, paper_rate, synchronised, has_gap, tuned};
+  Hypotheses all{paper_bonus, paper_trigger, every_table, paper_rate, in_turns, has_gap, tuned};
   all.insert(all.end(), more);
   return all;
 }

@@ -5,7 +5,8 @@
 /// The trivial bounds: the most that any learner could reach on a model.
 namespace fedq::claims {
 
-/// The greatest mean, over all policies, of the sum of `cost(triple)` along an episode.
+/// The greatest mean, over all policies and over the starts if an adversary picks them, of the sum of `cost(triple)`
+/// along an episode.
 Real most_per_episode(const Facts& facts, const std::function<Bracket(int triple)>& cost);
 
 /// Over the episodes of one path.

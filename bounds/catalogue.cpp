@@ -1,3 +1,4 @@
+#include "exponents.hpp"
 #include "topics.hpp"
 
 namespace fedq {
@@ -12,6 +13,8 @@ const std::vector<claims::Claim>& catalogue() {
           empirical_claims, robust_schedule_claims, robust_aggregate_claims, robust_error_claims}) {
       std::ranges::move(topic(), std::back_inserter(joined));
     }
+    auto exponents = stated_exponents();
+    for (Claim& claim : joined) claim.exponents = exponents[claim.id];
     return joined;
   }();
   return all;

@@ -27,6 +27,14 @@ Case flat_rung(const Shape& size, Count inverse_gap, int agents, Count episodes)
   return rung(flat_mdp(size, fraction(1, inverse_gap)), {.agents = agents, .episodes = episodes});
 }
 
+/// A tiny gap in a state that is never reached keeps the logarithms of Theorem 3.3 all but constant.
+Case exploring_rung(Count horizon) {
+  EpisodicMdp mdp = flat_mdp(shape(horizon, 2, 2), 1);
+  mdp.initial = {{0, 1}};
+  mdp.rewards[2] = fraction(1, limits::episodes);
+  return rung(std::move(mdp), {.episodes = horizon * horizon * horizon * 200});
+}
+
 /// Agents reach a rare state one at a time, so that its triggers do not coincide.
 Case rare_state_rung(Count agents) {
   EpisodicMdp mdp = flat_mdp({1, 2, 2}, fraction(9, 10));
@@ -37,7 +45,7 @@ Case rare_state_rung(Count agents) {
 
 /// delta grows with T, so that iota stays put and only the last term of Theorem 3.3 moves.
 Case bandit_rung(Count episodes) {
-  Case made = flat_rung({1, 1, 2}, 1, 1, episodes);
+  Case made = rung(flat_mdp({1, 1, 2}, fraction(9, 10)), {.episodes = episodes});
   made.settings.delta = fraction(episodes, 100 * limits::episodes);
   return made;
 }
@@ -50,7 +58,7 @@ std::vector<std::vector<AnyCase>> gap_dependent_ladders() {
   const auto lengths = {Count{1'000'000}, Count{1'000'000'000}, Count{1'000'000'000'000}, longest};
   const auto bernstein = [](std::optional<Rational> c) {
     return [c](Count h) {
-      Case made = trap_rung(h, 100, {.algorithm = Algorithm::fedq_bernstein, .c = c});
+      Case made = trap_rung(h, 10, {.algorithm = Algorithm::fedq_bernstein, .c = c});
       made.tuning_waived = c.has_value();
       return made;
     };
@@ -80,9 +88,9 @@ std::vector<std::vector<AnyCase>> gap_dependent_ladders() {
       ladder({.name = "trap-length", .parameter = "T", .is_logarithmic = true}, lengths,
              [](Count n) { return rung(trap_mdp({6, 2, 2}, 1), {.episodes = n}); }),
       // Rounds: those of type I, of types II and III, and of type IV.
-      ladder({"flat", "H"}, horizons, [](Count h) { return flat_rung(shape(h, 1, 2), 1, 1, h * h * h * 200); }),
-      ladder({"rare-state", "M"}, {4, 16, 64, 256}, rare_state_rung),
-      ladder({"narrow-flat", "H"}, horizons, [](Count h) { return flat_rung(shape(h, 1, 2), 1000, 1, longest); }),
+      ladder({"flat", "H"}, horizons, exploring_rung), ladder({"rare-state", "M"}, {4, 16, 64, 256}, rare_state_rung),
+      ladder({"narrow-flat", "H"}, horizons,
+             [](Count h) { return flat_rung(shape(h, 1, 2), 100, 1, 1'000'000'000'000); }),
       ladder({"late-flat", "H"}, {2, 3, 4, 6, 8}, [](Count h) { return flat_rung(shape(h, 1, 2), 1, 32, longest); }),
       ladder({.name = "bandit-length", .parameter = "T", .is_logarithmic = true}, lengths, bandit_rung)};
 }

@@ -33,7 +33,7 @@ Weights least_squares(Weights x) {
 /// The slope far up the ladder, if its excess falls like 1 / parameter: (r s_2 - s_1) / (r - 1) for steps of a factor
 /// r.
 Weights limiting_slope(const Weights& x) {
-  const double r = std::exp((x[2] - x[0]) / 2);
+  const double r = std::max(2.0, std::exp((x[2] - x[0]) / 2));  // finer steps would only magnify rounding
   const double lower = 1 / (x[1] - x[0]) / (r - 1);
   const double upper = r / (x[2] - x[1]) / (r - 1);
   return {lower, -lower - upper, upper};
@@ -84,8 +84,8 @@ std::string describe(const Climb& climb) {
   const bool is_letter = climb.scale().size() == 1;
   return fmt::format("the ratio {} like {}^{:.2f} ({:.2f} to {:.2f}) on the ladder {}",
                      verbs.at(static_cast<std::size_t>(climb.trend)),
-                     is_letter ? climb.scale() : fmt::format("({})", climb.scale()), climb.judged.slope, climb.judged.low,
-                     climb.judged.high, climb.ladder.name);
+                     is_letter ? climb.scale() : fmt::format("({})", climb.scale()), climb.judged.slope,
+                     climb.judged.low, climb.judged.high, climb.ladder.name);
 }
 
 std::optional<Climb> fit(const Rung& ladder, std::vector<Reading> readings) {
@@ -103,8 +103,8 @@ std::optional<Climb> fit(const Rung& ladder, std::vector<Reading> readings) {
   Climb climb{ladder, readings, band(top, least_squares(abscissas(top, false))), band(top, least_squares(x))};
   climb.trend = trend_of(top, x, climb.judged);
   if (is_positive(&Reading::left) && is_positive(&Reading::order)) {
-    climb.measured = weighted_logs(top, least_squares(x), &Reading::left);
-    climb.stated = weighted_logs(top, least_squares(x), &Reading::order);
+    climb.left = weighted_logs(top, least_squares(x), &Reading::left);
+    climb.order = weighted_logs(top, least_squares(x), &Reading::order);
   }
   return climb;
 }

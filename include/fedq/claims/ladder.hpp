@@ -59,8 +59,8 @@ struct Climb {
   Band slope;   // of the ratio against the parameter, over the top rungs
   Band judged;  // the same on the ladder's own scale
   Trend trend = Trend::bounded;
-  std::optional<double> measured;  // the exponents of the two sides, on that scale
-  std::optional<double> stated;
+  std::optional<double> left;  // the exponents of the two sides, on that scale
+  std::optional<double> order;
 
   /// "H", or "ln T".
   [[nodiscard]] std::string scale() const { return (ladder.is_logarithmic ? "ln " : "") + ladder.parameter; }

@@ -28,7 +28,9 @@ Claim one_step() {
     const auto& errors = path.shared<Errors>();
     for (const RobustEpoch& epoch : path.epochs) {
       const Count k = epoch.round - 1;
-      judge.at(epoch).at_most_attained(errors.e[k + 1], errors.rho * errors.e[k] + path.facts->alpha * errors.xi[k]);
+      judge.at(epoch)
+          .sides("e_{k+1}", "rho e_k + alpha xi_k")
+          .at_most_attained(errors.e[k + 1], errors.rho * errors.e[k] + path.facts->alpha * errors.xi[k]);
     }
   };
   return robust_claim("rfq-step", "e_{k+1} <= rho e_k + alpha xi_k, whatever the messages.", Kind::sure,
@@ -44,7 +46,8 @@ Real noise_term(const RobustPath& path) {
 Claim all_steps() {
   const auto check = [](const RobustPath& path, Judge& judge) {
     const auto& errors = path.shared<Errors>();
-    judge.at_most_attained(errors.e.back(), pow(errors.rho, path.length()) * errors.e.front() + noise_term(path));
+    judge.sides("e_K", "rho^K e_0 + (1 - rho^K) max xi / (1 - gamma)")
+        .at_most_attained(errors.e.back(), pow(errors.rho, path.length()) * errors.e.front() + noise_term(path));
   };
   return robust_claim("rfq-unrolled", "e_K <= rho^K e_0 + (1 - rho^K) max_k xi_k / (1 - gamma).", Kind::sure,
                       OnRobustPaths{.hypotheses = {made_here, alpha_at_most_one}, .check = check});
@@ -55,8 +58,10 @@ Claim transient() {
     const RobustFacts& f = *path.facts;
     if (!path.is_complete) return judge.skip("the run was cut short");
     const auto& errors = path.shared<Errors>();
-    judge.at_most(pow(errors.rho, f.K), 1 / (f.M * f.T));
-    judge.part("the last error").at_most_attained(errors.e.back(), errors.e.front() / (f.M * f.T) + noise_term(path));
+    judge.sides("rho^K", "1 / (M T)").at_most(pow(errors.rho, f.K), 1 / (f.M * f.T));
+    judge.part("the last error")
+        .sides("e_K", "e_0 / (M T) + (1 - rho^K) max xi / (1 - gamma)")
+        .at_most_attained(errors.e.back(), errors.e.front() / (f.M * f.T) + noise_term(path));
   };
   return robust_claim("rfq-transient", "rho^K <= 1 / (M T), so the first error adds at most e_0 / (M T) to the last.",
                       Kind::sure, OnRobustPaths{.hypotheses = {made_here, alpha_at_most_one}, .check = check});
@@ -82,7 +87,7 @@ Real worst_error(const RobustFacts& f) {
 void judge_last_error(const RobustPath& path, const Real& bound, const Real& order, Judge& judge) {
   if (!path.is_complete) return judge.skip("the run was cut short");
   const Real& last = path.shared<Errors>().e.back();
-  judge.at_most(last, bound, worst_error(*path.facts));
+  judge.sides("the last error e_K", "its explicit bound").at_most(last, bound, worst_error(*path.facts));
   judge.constant(last, order);
 }
 

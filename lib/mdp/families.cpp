@@ -179,11 +179,13 @@ EpisodicMdp coins_mdp(const Shape& shape, const Rational& gap) {
   EpisodicMdp mdp = from_first_state(shape.horizon, shape.states, shape.actions);
   const int good = shape.states - 2;
   mdp.initial = uniform_law(good);
-  for (int pair = 0; pair < shape.pairs(); ++pair) {
-    const int state = pair / shape.actions;
-    const Rational luck = fraction(1, 2) + (pair % shape.actions == 0 ? gap / (shape.horizon - 1) : 0);
-    add_pair(mdp, state == good ? 1 : 0,
-             state < good ? Law<Rational>{{good, luck}, {good + 1, 1 - luck}} : Law<Rational>{{state, 1}});
+  require_entries(shape, Count{shape.triples()} + shape.pairs());
+  for (int triple = 0; triple < shape.triples(); ++triple) {
+    const Place at = shape.place_of_triple(triple);
+    const Rational luck = fraction(1, 2) + (at.action == 0 ? gap / (shape.horizon - 1) : 0);
+    const bool tosses = at.step == 0 && at.state < good;
+    add_pair(mdp, at.state == good ? 1 : 0,
+             tosses ? Law<Rational>{{good, luck}, {good + 1, 1 - luck}} : Law<Rational>{{at.state, 1}});
   }
   return mdp;
 }

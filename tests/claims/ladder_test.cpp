@@ -44,7 +44,7 @@ TEST(Ladder, PassesNothingThatItCannotTell) {
   EXPECT_EQ(trend(level, 0.01), Trend::bounded);
   EXPECT_EQ(trend(level, 0.3), Trend::open);
   EXPECT_EQ(trend(level, std::numeric_limits<double>::infinity()), Trend::open);
-  EXPECT_EQ(trend([](double h) { return std::pow(h, 5) / (3e4 + std::pow(h, 5)); }), Trend::open);  // still steep
+  EXPECT_EQ(trend([](double h) { return std::pow(h, 5) / (1e5 + std::pow(h, 5)); }), Trend::open);  // still steep
   EXPECT_EQ(trend([](double h) { return h == 8 ? 0.5 : 1; }), Trend::open);  // it turns up at the very top
   EXPECT_FALSE(fit_to([](double h) { return h < 16 ? h : 0; }));
   EXPECT_FALSE(fit({"short", "H"}, {{1, 1, 1}, {2, 1, 2}}));

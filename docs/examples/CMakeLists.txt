@@ -15,6 +15,9 @@ target_link_libraries(simulate PRIVATE fedq::fedq)
 add_executable(own_claim own_claim.cpp)
 target_link_libraries(own_claim PRIVATE fedq::fedq)
 
+add_executable(own_order own_order.cpp)
+target_link_libraries(own_order PRIVATE fedq::fedq)
+
 add_executable(own_bonus own_bonus.cpp)
 target_link_libraries(own_bonus PRIVATE fedq::catalogue)
 
@@ -23,7 +26,7 @@ add_executable(own_learner_test own_learner_test.cpp)
 target_link_libraries(own_learner_test PRIVATE fedq::testing GTest::gtest_main)
 
 enable_testing()
-foreach(example IN ITEMS simulate own_claim own_bonus own_learner_test)
+foreach(example IN ITEMS simulate own_claim own_order own_bonus own_learner_test)
   add_test(NAME example.${example} COMMAND ${example})
 endforeach()
 set_tests_properties(example.own_learner_test PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)

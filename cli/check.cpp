@@ -76,11 +76,12 @@ CheckPlan plan_check(const Request& request) {
   check.search = arguments.has(option::search);
   check.keeps_worst_cases = arguments.has(option::save);
   check.required = arguments.words;
+  check.waive = arguments.has(option::waive);
   if (const auto point = arguments.text(option::at))
     check.only_point = for_option(option::at.name, [&] { return read_point(*point, check.claims); });
 
   if (arguments.has(option::trace)) {
-    subject.recorded = recorded_case(arguments, plan.notes);
+    subject.recorded = {recorded_case(arguments, plan.notes)};
   } else if (request.model) {
     arguments.forbid({option::case_name}, "together with --mdp");
     require_options_for(request.model->mdp, arguments);

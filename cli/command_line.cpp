@@ -37,7 +37,7 @@ std::vector<Command> commands() {
        "Judge the papers' claims",
        run_check,
        ids,
-       {{mdp, trace, tolerance, effort, search, case_name, at, strict, save, json, junit, report, seed, jobs, shard,
+       {{mdp, trace, tolerance, effort, search, case_name, at, strict, waive, save, json, junit, report, seed, jobs, shard,
          starts, speeds, allow_long},
         of_models,
         {algorithm, paths, path},

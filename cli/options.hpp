@@ -81,6 +81,7 @@ inline constexpr Choice<2> effort{{"--effort", "LEVEL", "quick (default) or full
 inline constexpr Flag search{{"--search", "", "Also climb toward each claim's greatest ratio"}};
 inline constexpr Text case_name{{"--case", "NAME", "Only this built-in case"}};
 inline constexpr Text at{{"--at", "POINT", "Only this point of an arithmetic claim, such as H=1,t=3,k=16"}};
+inline constexpr Flag waive{{"--waive", "", "Judge claims outside their hypotheses on the learner"}};
 inline constexpr Flag strict{{"--strict", "", "Also fail on vacuous and undecided claims"}};
 inline constexpr Text save{
     {"--save", "DIR", "Write each claim's counterexample, or else its worst case, as files to recheck it"}};

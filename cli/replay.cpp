@@ -59,7 +59,7 @@ std::string on_trace(const std::string& start, const Arguments& check) {
 }  // namespace
 
 std::string replay_command(const claims::Claim& claim, const claims::Witness& witness, const Arguments& check) {
-  const std::string start = "fedq check " + claim.id;
+  const std::string start = "fedq check " + claim.id + (check.has(option::waive) ? " --waive" : "");
   if (witness.point) return fmt::format("{} --at {}", start, describe(*claim.on_points(), *witness.point));
   if (!witness.on || witness.on->get<claims::RecordedCase>() != nullptr) return on_trace(start, check);
   const auto with_paths = [&](const auto& on, const std::string& command) {

@@ -23,7 +23,7 @@ struct Walk {
       Tried tried{of.open({request.seed, request.effort, body.once_per_case ? 1 : most_paths})};
       const Source& source = *tried.source;
       budget -= source.cost_of_setup;
-      if (first_unmet(body, source.facts()) != nullptr) return std::nullopt;
+      if (first_unmet(body, source.facts(), request.waive) != nullptr) return std::nullopt;
       const bool is_exhaustive = !source.weights.empty();
       for (Count index = 0; index < source.paths && (is_exhaustive || index == 0 || goes_on(tried)); ++index) {
         PathCheck check(source, index);
@@ -48,9 +48,10 @@ struct Walk {
   bool improves(const AnyCase& of, Tried& best) {
     const auto tried = attempt(of, [&](const Tried& so_far) {
       const Tally& tally = so_far.tally;
-      const bool is_promising =
-          tally.paths < paths_per_candidate ||
-          certainly(tally.failed > claim.on_runs()->deltas * so_far.source->facts().delta * tally.paths);
+      const OnAnyRuns& body = *claim.on_runs();
+      const int deltas = deltas_on(body, so_far.source->facts());
+      const bool is_promising = tally.paths < paths_per_candidate ||
+                                certainly(tally.failed > deltas * so_far.source->facts().delta * tally.paths);
       return is_promising && budget > 0 && !is_refuted(so_far);
     });
     if (!tried || !is_refuted(*tried) || tried->tally.failing_round > 2 * best.tally.failing_round + 2) return false;

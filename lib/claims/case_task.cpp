@@ -31,7 +31,7 @@ class CaseTask final : public Task {
     has_noise = source_->has_noise;
     for (int claim = 0; claim < std::ssize(request.claims); ++claim) {
       if (!is_judged_on(request.claims[claim], on) || only.value_or(claim) != claim) continue;
-      if (const std::string* hypothesis = first_unmet(body(claim), source_->facts())) {
+      if (const std::string* hypothesis = first_unmet(body(claim), source_->facts(), request.waive)) {
         unmet[claim] = *hypothesis;
       } else {
         judged.push_back(claim);
@@ -109,7 +109,7 @@ class CaseTask final : public Task {
     const Count affordable = source_->affordable_paths() * (request_.effort == Effort::full ? 64 : 8);
     const Count paths =
         std::min(affordable, std::max(4 * source_->paths, paths_within(source_->facts().delta.upper(), affordable)));
-    if (request_.only_path || paths <= source_->paths) return nullptr;
+    if (request_.only_path || source_->is_recorded || paths <= source_->paths) return nullptr;
     AnyCase same = source_->subject();
     same.rung = rung;
     return std::make_shared<CaseTask>(request_, same, Opening{request_.seed, request_.effort, paths, Method::sampled},
@@ -120,6 +120,7 @@ class CaseTask final : public Task {
   [[nodiscard]] const OnAnyRuns& body(int claim) const { return *request_.claims[claim].on_runs(); }
 
   [[nodiscard]] Witness witness_on(const Source& source, std::string what, std::optional<Count> path) const {
+    if (const std::string file = path ? source.file_of(*path) : ""; !file.empty()) what += " in " + file;
     return {.what = std::move(what),
             .model = source.model(),
             .settings = source.settings(),

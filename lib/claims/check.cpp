@@ -8,6 +8,7 @@
 #include "evidence.hpp"
 #include "fedq/core/error.hpp"
 #include "fedq/core/parallel.hpp"
+#include "proof.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -60,6 +61,7 @@ class Checker {
     in_parallel(std::ssize(evidence), [&](Count claim) {
       report.results[claim] = result(static_cast<int>(claim), std::move(evidence[claim]));
     });
+    find_first_broken(report.results);
     return report;
   }
 
@@ -72,9 +74,13 @@ class Checker {
         std::ranges::any_of(request_.required, [&](const std::string& id) { return boost::iequals(id, claim.id); });
     if (evidence.empty()) result.reason = why_never_judged(number);
     settle_open_cases(number, evidence);
+    result.waived = waived_on(claim, evidence);
     result.ladders = take_climbs(evidence);
+    const bool is_past_constants = !result.ladders.empty() && leave_to_ladders(claim, evidence);
     if (!evidence.empty()) judge_cases(number, evidence, result);
     judge_ladders(result);
+    if (is_past_constants)
+      add_reason(result, "only its order, since the explicit bound for the paper's learner failed");
     if (const Coverage* coverage = result.coverage(); coverage != nullptr && !coverage->outside.empty())
       add_reason(result, coverage->outside);
     return result;
@@ -150,8 +156,8 @@ class Checker {
 }  // namespace
 
 void choose_cases(CheckRequest& request, const Subject& subject) {
-  if (subject.recorded) {
-    request.cases = {*subject.recorded};
+  if (!subject.recorded.empty()) {
+    request.cases = {subject.recorded.begin(), subject.recorded.end()};
   } else if (subject.mdp) {
     request.cases = cases_on(*subject.mdp, subject.overrides);
   } else if (subject.case_name) {
@@ -161,8 +167,8 @@ void choose_cases(CheckRequest& request, const Subject& subject) {
     std::erase_if(request.cases,
                   [&](const AnyCase& any) { return subject.only_kind.value_or(any.kind()) != any.kind(); });
   }
-  request.runs_experiments = !subject.recorded && !subject.mdp && !subject.case_name && !subject.only_kind &&
-                             subject.overrides.is_empty() && !request.only_path;
+  request.runs_experiments = !request.waive && subject.recorded.empty() && !subject.mdp && !subject.case_name &&
+                             !subject.only_kind && subject.overrides.is_empty() && !request.only_path;
   if (!request.runs_experiments || request.only_point)
     request.standard = subject.strict ? Standard::strict : Standard::unbroken;
 }

@@ -78,10 +78,11 @@ std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<st
     std::ranges::transform(claims, ids.begin(), &Claim::id);
     refuse("no claim matches {}{}", quote(pattern), did_you_mean(pattern, ids));
   }
-  std::vector<Claim> chosen;
-  std::ranges::copy_if(claims, std::back_inserter(chosen), [&](const Claim& claim) {
-    return patterns.empty() ||
-           std::ranges::any_of(patterns, [&](const auto& pattern) { return matches(pattern, claim); });
+  std::vector<Claim> chosen = claims;
+  close_proofs(chosen);  // so that leaving a step out does not cut the order of the others
+  std::erase_if(chosen, [&](const Claim& claim) {
+    return !patterns.empty() &&
+           std::ranges::none_of(patterns, [&](const auto& pattern) { return matches(pattern, claim); });
   });
   return chosen;
 }

@@ -1,5 +1,7 @@
 #include "evidence.hpp"
 
+#include <set>
+
 #include "fedq/core/parallel.hpp"
 
 namespace fedq::claims {
@@ -48,6 +50,33 @@ std::vector<Climb> take_climbs(std::vector<Evidence>& evidence) {
   return climbs;
 }
 
+std::vector<std::string> waived_on(const Claim& claim, const std::vector<Evidence>& evidence) {
+  if (claim.on_runs() == nullptr) return {};
+  const bool has_cases = std::ranges::any_of(evidence, [](const Evidence& one) { return !one.task->rung; });
+  std::set<std::string> lacking;
+  for (const Evidence& one : evidence) {
+    const Terms terms = one.task->terms(claim);
+    if (!one.task->rung || !has_cases || terms.order_only) lacking.insert(terms.waived.begin(), terms.waived.end());
+  }
+  std::vector<std::string> waived;
+  for (const auto& hypothesis : claim.on_runs()->hypotheses) {
+    if (lacking.erase(hypothesis.name) > 0) waived.push_back(hypothesis.name);
+  }
+  return waived;
+}
+
+bool leave_to_ladders(const Claim& claim, std::vector<Evidence>& evidence) {
+  bool has_failed = false;
+  for (auto& [task, tally, conclusion] : evidence) {
+    if (conclusion.verdict != Verdict::undecided || !task->defect.empty()) continue;
+    const Terms terms = task->terms(claim);
+    if (!terms.order_only || (tally.cut_short > 0 && !terms.is_optional)) continue;
+    conclusion = {Verdict::vacuous, conclusion.reason};
+    has_failed |= tally.failed > 0;
+  }
+  return has_failed;
+}
+
 void judge_ladders(Result& result) {
   if (result.claim.kind != Kind::big_o || result.verdict == Verdict::refuted || result.verdict == Verdict::violated)
     return;
@@ -69,14 +98,16 @@ void judge_ladders(Result& result) {
 
 void add_finding(const Evidence& one, Result& result) {
   const Verdict verdict = one.conclusion.verdict;
-  result.findings.push_back({one.task->name, verdict, one.conclusion.reason, one.tally.paths, one.tally.tightest,
+  const Terms terms = one.task->terms(result.claim);
+  const Count paths = one.tally.paths - std::clamp<Count>(one.tally.paths - 1, 0, terms.repeats);
+  result.findings.push_back({one.task->name, verdict, one.conclusion.reason, paths, one.tally.tightest,
                              one.tally.extent, one.tally.cut_short, one.task->setting,
-                             to_double(one.task->terms(result.claim).allowed.value_or(0)), one.tally.failed});
+                             to_double(terms.allowed.value_or(0)), one.tally.failed, terms.waived});
   if (const double most = one.tally.ratios.greatest; most > 0)
     result.constant = std::max(result.constant.value_or(0), most);
   if (verdict == Verdict::vacuous || verdict == Verdict::undecided) return;
   result.cases += one.task->counts_points ? std::max(one.tally.nontrivial, one.tally.failed) : 1;
-  result.paths += one.tally.paths;
+  result.paths += paths;
 }
 
 void add_reason(Result& result, const std::string& more) {

@@ -39,6 +39,12 @@ const Evidence* tightest_of(const std::vector<Evidence>& evidence);
 /// Takes the rungs out of the evidence, except those on which a comparison failed or stayed open.
 std::vector<Climb> take_climbs(std::vector<Evidence>& evidence);
 
+/// The hypotheses that some case lacks, in the claim's order. A rung's own tuning counts only if there are just rungs.
+std::vector<std::string> waived_on(const Claim& claim, const std::vector<Evidence>& evidence);
+
+/// Sets aside the cases that explicit constants left open for another learner. Returns whether any of them failed.
+bool leave_to_ladders(const Claim& claim, std::vector<Evidence>& evidence);
+
 /// Joins what the ladders show to the verdict of the cases.
 void judge_ladders(Result& result);
 

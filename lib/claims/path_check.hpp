@@ -5,7 +5,10 @@
 namespace fedq::claims {
 
 /// Null if all hypotheses are met or waived.
-const std::string* first_unmet(const OnAnyRuns& body, const CommonFacts& facts);
+const std::string* first_unmet(const OnAnyRuns& body, const CommonFacts& facts, bool waive);
+
+/// How many times delta the claim may fail with on a case.
+int deltas_on(const OnAnyRuns& body, const CommonFacts& facts);
 
 Terms terms_of(const Claim& claim, const Source& source);
 

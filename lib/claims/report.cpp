@@ -19,6 +19,19 @@ void add_witness(std::string_view title, const std::optional<Witness>& witness, 
   }
 }
 
+std::string plain_remark(const Result& result) {
+  if (!result.note.empty()) return result.note;
+  const Coverage* coverage = result.coverage();
+  if (coverage != nullptr && !coverage->outside.empty()) return result.reason;
+  if (result.verdict == Verdict::refuted && result.claim.expected == Verdict::refuted) return "as expected";
+  if (!result.claim.repair.empty())
+    return fmt::format("as repaired: {}{}{}", result.claim.repair, result.reason.empty() ? "" : "; ", result.reason);
+  if (!result.reason.empty()) return result.reason;
+  if (result.constant) return fmt::format("constant {:.3g}", *result.constant);
+  if (coverage != nullptr) return describe(*coverage);
+  return result.claim.kind == Kind::observation ? "observation" : "";
+}
+
 }  // namespace
 
 std::string describe(const Extent& extent, const Claim& claim) {
@@ -41,16 +54,9 @@ const Coverage* Result::coverage() const {
 }
 
 std::string remark(const Result& result) {
-  if (!result.note.empty()) return result.note;
-  const Coverage* coverage = result.coverage();
-  if (coverage != nullptr && !coverage->outside.empty()) return result.reason;
-  if (result.verdict == Verdict::refuted && result.claim.expected == Verdict::refuted) return "as expected";
-  if (!result.claim.repair.empty())
-    return fmt::format("as repaired: {}{}{}", result.claim.repair, result.reason.empty() ? "" : "; ", result.reason);
-  if (!result.reason.empty()) return result.reason;
-  if (result.constant) return fmt::format("constant {:.3g}", *result.constant);
-  if (coverage != nullptr) return describe(*coverage);
-  return result.claim.kind == Kind::observation ? "observation" : "";
+  std::string text = plain_remark(result);
+  if (result.waived.empty()) return text;
+  return fmt::format("with {} of its hypotheses waived{}{}", result.waived.size(), text.empty() ? "" : "; ", text);
 }
 
 std::string summary(const Report& report, Standard standard) {
@@ -89,6 +95,11 @@ bool Report::is_acceptable(std::optional<Standard> other) const {
 std::vector<std::string> explain(const Result& result) {
   std::vector<std::string> lines;
   if (!result.reason.empty()) lines.push_back(result.reason);
+  if (!result.waived.empty())
+    lines.push_back(
+        fmt::format("waived, so that the verdict is about this learner only: {}", fmt::join(result.waived, "; ")));
+  if (!result.first_broken.empty())
+    lines.push_back(fmt::format("its proof breaks first at {}", fmt::join(result.first_broken, ", ")));
   if (const Coverage* coverage = result.coverage(); coverage != nullptr && coverage->outside.empty())
     lines.push_back("tried: " + describe(*coverage));
   if (result.extent.rounds > 0)

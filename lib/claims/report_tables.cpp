@@ -87,11 +87,12 @@ std::string to_table(const Report& report, std::optional<Standard> other, bool e
     text += "\nexponents: measured (stated), or by how much the measured one is greater\n" + in_columns(rows, "");
   for (const Result& result : report.results) {
     if (!explain_all && is_acceptable(result, standard) && !result.worst_case) continue;
-    text += fmt::format("\n{} ({}): {}\n  {}\n", result.claim.id, result.claim.source, name_of(result.verdict),
-                        result.claim.statement);
+    text += fmt::format("\n{} ({}): {}{}\n  {}\n", result.claim.id, result.claim.source, name_of(result.verdict),
+                        result.waived.empty() ? "" : ", with hypotheses waived", result.claim.statement);
     for (const std::string& line : explain(result)) text += "  " + line + '\n';
     if (const Rows rows = case_table(result); explain_all && !rows.empty()) text += '\n' + in_columns(rows, "  ");
   }
+  if (const auto lines = waiver_lines(report); !lines.empty()) text += fmt::format("\n{}\n", fmt::join(lines, "\n"));
   return fmt::format("{}\n{}\n", text, summary(report, standard));
 }
 

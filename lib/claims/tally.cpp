@@ -33,9 +33,12 @@ Conclusion sure(const Tally& tally, const Terms& terms) {
 
 /// For a 1 - delta claim that was met on every path, when those are too few to settle its probability.
 Conclusion too_few(const Tally& tally, const Terms& terms) {
-  if (tally.nontrivial_on_event > 0 && !terms.tuning_waived)
+  if (tally.nontrivial_on_event > 0 && terms.waived.empty())
     return {holds, fmt::format("only as a sure consequence of {}; too few paths for its probability", terms.event)};
   if (terms.single_path) return {holds, "only on this path, which does not settle its probability"};
+  if (terms.is_recorded)
+    return {holds,
+            fmt::format("only on these {} runs, which do not settle its probability", tally.paths - terms.repeats)};
   return {undecided,
           fmt::format("too few paths ({}) for a probability of {:g}", tally.paths, to_double(terms.allowed.value()))};
 }
@@ -43,9 +46,11 @@ Conclusion too_few(const Tally& tally, const Terms& terms) {
 Conclusion probable(const Tally& tally, const Terms& terms) {
   const double allowed = to_double(*terms.allowed);
   const std::string rate = fmt::format("fails on {} of {} paths", tally.failed, tally.paths);
-  if (!terms.tuning_waived && tally.failed_on_event > 0) {
+  if (terms.waived.empty() && tally.failed_on_event > 0) {
     return {refuted, fmt::format("fails on {} paths on which {} was seen", tally.failed_on_event, terms.event)};
   }
+  // Runs may coincide by chance, so with repeats neither counting them nor leaving them out gives a failure rate.
+  if (terms.repeats > 0 && tally.failed > 0) return {violated, rate + ", which repeat a run and so give no rate"};
   if (terms.single_path && tally.failed > 0) return {violated, "fails on this path"};
   if (allowed >= 1) return {vacuous, "the allowed failure probability is 1 or more"};
   const auto& exact = tally.failure_probability;
@@ -57,18 +62,20 @@ Conclusion probable(const Tally& tally, const Terms& terms) {
     return {refuted, fmt::format("{}: failure rate {:.3g}, at least {:.3g}, above {:g}", rate,
                                  static_cast<double>(tally.failed) / static_cast<double>(tally.paths), least, allowed)};
   }
-  if (!terms.tuning_waived && tally.event_unknown > 0)
+  if (terms.waived.empty() && tally.event_unknown > 0)
     return {undecided, fmt::format("fails on {} paths on which {} may have occurred", tally.event_unknown, terms.event),
             true};
   if (exact) return tally.unresolved > 0 ? overlap(tally) : unbroken(tally, terms);
   const Count doubtful = tally.failed + tally.unresolved;
-  const bool is_settled = failure_rate_above(doubtful, tally.paths, terms.share_of_level * level_for_holds) <= allowed;
+  const bool is_settled = failure_rate_above(doubtful, std::max(doubtful, tally.paths - terms.repeats),
+                                             terms.share_of_level * level_for_holds) <= allowed;
   if (is_settled || doubtful == 0) {
     const Conclusion conclusion = unbroken(tally, terms);
     return is_settled || conclusion.verdict != holds ? conclusion : too_few(tally, terms);
   }
   if (tally.failed == 0) return overlap(tally);
-  return {undecided, fmt::format("{}, too few to tell against {:g}", rate, allowed), true, true};
+  const std::string open = fmt::format("{}, too few to tell against {:g}", rate, allowed);
+  return terms.is_recorded ? Conclusion{violated, open} : Conclusion{undecided, open, true, true};
 }
 
 std::optional<Conclusion> mean(const Tally& tally, const Terms& terms) {
@@ -79,7 +86,7 @@ std::optional<Conclusion> mean(const Tally& tally, const Terms& terms) {
   if (tally.mean_paths == 0) return std::nullopt;
   const auto n = static_cast<double>(tally.mean_paths);
   const double excess = tally.mean_sum / n;
-  if (tally.mean_paths == tally.paths && n >= 2) {
+  if (tally.mean_paths == tally.paths && n >= 2 && terms.repeats == 0) {
     const double variance = std::max(0.0, tally.mean_square_sum - n * excess * excess) / (n - 1);
     const double radius =
         mean_radius(variance, tally.mean_range, tally.mean_paths, terms.share_of_level * level_for_means);
@@ -203,7 +210,14 @@ void Tally::add(const Tally& other) {
 
 Conclusion conclude(const Tally& tally, const Terms& terms) {
   Conclusion by_paths = terms.allowed ? probable(tally, terms) : sure(tally, terms);
-  std::optional<Conclusion> by_mean = mean(tally, terms);
+  std::optional<Conclusion> by_mean = terms.order_only ? std::nullopt : mean(tally, terms);
+  if (terms.order_only && tally.failed > 0 && by_paths.verdict != holds) {
+    by_paths = {undecided,
+                fmt::format("the explicit bound fails on {} of {} paths, but its constants are for the paper's "
+                            "learner, so only a ladder can judge the order",
+                            tally.failed, tally.paths),
+                true};
+  }
   if (by_mean && by_mean->verdict == holds && tally.nonzero_means == 0) by_mean.reset();
   if (by_paths.verdict == refuted || by_paths.verdict == violated) return by_paths;
   if (by_mean && by_mean->verdict == refuted) return *by_mean;

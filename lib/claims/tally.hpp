@@ -74,11 +74,14 @@ struct Tally {
 struct Terms {
   std::optional<Rational> allowed;  // the failure probability, for a claim that may fail
   std::string_view event;
-  std::string_view unit;       // of a path's reach
-  bool tuning_waived = false;  // the claim's tuning is not met, so the event neither implies it nor need be likely
+  std::string_view unit;            // of a path's reach
+  std::vector<std::string> waived;  // hypotheses; without them the event neither implies the claim nor need be likely
+  bool order_only = false;          // a big-O claim on a learner that its explicit constants were not derived for
   bool single_path = false;
   bool has_mean = false;
   bool is_optional = false;
+  bool is_recorded = false;
+  Count repeats = 0;          // of the paths
   double share_of_level = 1;  // less for each further look at the same case
 };
 
@@ -93,7 +96,7 @@ Conclusion conclude(const Tally& tally, const Terms& terms);
 
 /// Whether the tally's failing path is enough, or else it takes the rate of failure.
 inline bool is_refuted_by_one_path(const Tally& tally, const Terms& terms) {
-  return !terms.allowed || (!terms.tuning_waived && tally.failed_on_event > 0);
+  return !terms.allowed || (terms.waived.empty() && tally.failed_on_event > 0);
 }
 
 /// The tallies of each piece of work, by its number.

@@ -62,6 +62,7 @@ Json as_json(const claims::Claim& claim) {
           {"statement", claim.statement},
           {"kind", name_of(claim.kind)},
           {"conditions", conditions_of(claim)},
+          {"rests_on", claim.rests_on},
           {"expected", name_of(claim.expected)}};
 }
 
@@ -77,7 +78,8 @@ Json as_json(const claims::Finding& finding, const claims::Claim& claim) {
             {"cut_paths", finding.cut_paths},
             {"up_to", as_json(finding.extent, claim)},
             {"tightest", ratio(finding.tightest)},
-            {"reason", finding.reason}};
+            {"reason", finding.reason},
+            {"waived", finding.waived}};
   for (const auto& [letter, size] : setting.sizes) json["sizes"][letter] = size;
   return json;
 }
@@ -92,7 +94,9 @@ Json as_json(const claims::Result& result, claims::Standard standard) {
             {"paths", result.paths},
             {"up_to", as_json(result.extent, result.claim)},
             {"tightest", ratio(result.tightest)},
-            {"reason", result.reason}};
+            {"reason", result.reason},
+            {"waived", result.waived},
+            {"first_broken", result.first_broken}};
   if (const auto& tightest = result.tightest) {
     json["tightest_at"] = tightest->where;
     json["tightest_sides"] = {{"left", {{"name", tightest->sides.left}, {"value", tightest->left}}},
@@ -158,6 +162,7 @@ std::string to_json(const oracle::Verification& v, const Rational& tolerance, co
               {"unjudged", v.unjudged_updates}}},
             {"drift", number(v.drift)},
             {"divergences", Json::array()}};
+  if (!v.has_cases) json["updates"] = {{"checked", v.updates}, {"unjudged", v.unjudged_updates}};
   for (const auto& [rule, status] : v.rules) json["rules"][name_of(rule)] = name_of(status);
   for (const oracle::Divergence& divergence : v.divergences) json["divergences"].push_back(as_json(divergence));
   return to_line(json);

@@ -17,13 +17,15 @@ class Suite {
 
   explicit Suite(std::string_view name) : name_(legible(name)) {}
 
-  void add(std::string_view test, State state, std::string_view message, std::string_view detail = "") {
+  void add(std::string_view test, State state, std::string_view message, std::string_view detail = "",
+           std::string_view output = "") {
     ++counts_[state];
     Tree& element = suite_.add_child("testcase", {});
     set(element, {{"classname", name_}, {"name", legible(test)}, {"time", "0"}});
     if (state != State::passed)
       set(element.add(state == State::failed ? "failure" : "skipped", legible(detail)),
           {{"message", legible(message)}});
+    if (!output.empty()) element.add("system-out", legible(output));
   }
 
   std::string finish(bool acceptable, std::string_view why_not) {
@@ -58,12 +60,15 @@ using enum Suite::State;
 }  // namespace
 
 std::string to_junit(const claims::Report& report) {
-  Suite suite("fedq check");
+  Suite suite(waiver_lines(report).empty() ? "fedq check" : "fedq check, with hypotheses waived");
   for (const claims::Result& result : report.results) {
     const Suite::State decided = is_acceptable(result, report.standard) ? passed : failed;
-    suite.add(result.claim.id, result.is_open() ? skipped : decided,
-              fmt::format("{}: {}", name_of(result.verdict), result.reason),
-              fmt::format("{}", fmt::join(explain(result), "\n")));
+    const bool is_waived = !result.waived.empty();
+    suite.add(
+        result.claim.id, result.is_open() ? skipped : decided,
+        fmt::format("{}{}: {}", name_of(result.verdict), is_waived ? ", with hypotheses waived" : "", result.reason),
+        fmt::format("{}", fmt::join(explain(result), "\n")),
+        is_waived ? fmt::format("waived: {}", fmt::join(result.waived, "; ")) : "");
   }
   return suite.finish(report.is_acceptable(), "some claims are vacuous or undecided");
 }

@@ -98,9 +98,10 @@ std::string by_case(const Result& result) {
 std::string section(const Result& result) {
   const claims::Claim& claim = result.claim;
   std::string html = fmt::format(
-      R"(<section id="{0}"><h3>{0}: <span class="{1}">{1}</span></h3><p>{2}</p><p class="aside">{3}; {4}. {5}</p>)",
+      R"(<section id="{0}"><h3>{0}: <span class="{1}">{1}</span>{6}</h3><p>{2}</p><p class="aside">{3}; {4}. {5}</p>)",
       escaped(claim.id), name_of(result.verdict), escaped(claim.statement), escaped(claim.source), name_of(claim.kind),
-      escaped(fmt::format("{}", fmt::join(conditions_of(claim), "; "))));
+      escaped(fmt::format("{}", fmt::join(conditions_of(claim), "; "))),
+      result.waived.empty() ? "" : ", with hypotheses waived");
   if (const auto lines = explain(result); !lines.empty())
     html += fmt::format("<pre>{}</pre>", escaped(fmt::format("{}", fmt::join(lines, "\n"))));
   return html + plots(result) + by_case(result) + "</section>\n";
@@ -112,6 +113,8 @@ std::string to_page(std::string_view title, const std::vector<std::string>& note
                     const std::vector<Drawing>& drawings) {
   std::string html = fmt::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n", head, escaped(title));
   for (const std::string& note : notes) html += fmt::format("<p class=\"aside\">{}</p>\n", escaped(note));
+  if (const auto lines = waiver_lines(report); !lines.empty())
+    html += fmt::format("<h2>Waived</h2>\n<pre>{}</pre>\n", escaped(fmt::format("{}", fmt::join(lines, "\n"))));
   if (!report.results.empty()) {
     html += fmt::format(
         "<h2>Verdicts</h2>\n<p>{}. <em>Holds</em> is evidence from the cases tried, and not a proof. "

@@ -16,9 +16,12 @@ template <claims::Recorded P>
 struct FixedHypothesis {
   std::string_view name;
   bool (*is_met)(const typename P::Facts&);
-  bool is_on_tuning = false;
+  claims::About about = claims::About::the_case;
 
-  operator claims::Hypothesis<P>() const { return {std::string(name), is_met, is_on_tuning}; }
+  operator claims::Hypothesis<P>() const { return {std::string(name), is_met, about}; }
+
+  /// For a claim that reads what only such a learner shows, and so can never do without it.
+  [[nodiscard]] constexpr FixedHypothesis firm() const { return {name, is_met}; }
 };
 
 }  // namespace fedq

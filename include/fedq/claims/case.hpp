@@ -30,11 +30,16 @@ struct SimulatedCase {
 using Case = SimulatedCase<Path, EpisodicMdp, Settings>;
 using RobustCase = SimulatedCase<RobustPath, DiscountedMdp, robust::Settings>;
 
-/// A run that was made elsewhere.
+/// A run that was made elsewhere, or several with one model and the same settings.
 struct RecordedCase {
   std::string name;
   PathPointer path;
   std::string defect;  // why no claim can be judged on it
+
+  // Traces that are read again as they are judged. `path` then has no rounds, and only the facts that they all share.
+  std::vector<std::string> files;
+  double tolerance = screening_margin;
+  Count repeats = 0;  // the files whose samples are those of another, or the start of them
 
   [[nodiscard]] RunKind run_kind() const;
 };
@@ -58,6 +63,7 @@ struct Overrides {
   std::optional<Method> method;
   std::optional<Count> paths;
   std::optional<Variant> variant;
+  OwnValues own;  // and `byzantine` and `attack` below, for an algorithm that has them
 
   std::optional<Count> samples;
   std::optional<int> byzantine;
@@ -97,6 +103,11 @@ std::vector<AnyCase> cases_on(const Mdp& mdp, const Overrides& overrides = {});
 
 /// Reads a whole trace. A table entry is trusted to within `tolerance` * max(1, |entry|) unless it is exact.
 RecordedCase read_case(trace::Reader& reader, double tolerance = screening_margin);
+
+/// A case for each model and settings among these traces, of which only one is in memory at a time. What was adjusted
+/// in the models, and which traces repeat a run, is added to `notes`.
+std::vector<RecordedCase> read_cases(const std::vector<std::string>& files, double tolerance = screening_margin,
+                                     std::vector<std::string>* notes = nullptr);
 
 /// Path number `index` of a case, as `check` sees it first.
 template <Openable C>

@@ -22,6 +22,8 @@ struct CheckRequest {
 
   Standard standard = Standard::as_expected;
 
+  bool waive = false;  // judge claims outside their hypotheses on the learner; set it before `choose_cases`
+
   [[nodiscard]] bool has_claims_on(const RunKind& kind) const {
     return std::ranges::any_of(claims, [&](const Claim& claim) { return claim.is_on(kind); });
   }
@@ -32,7 +34,7 @@ struct CheckRequest {
 
 /// What a user wants the claims judged on: the first of these that is given, or else the built-in cases.
 struct Subject {
-  std::optional<RecordedCase> recorded;
+  std::vector<RecordedCase> recorded;
   std::optional<Mdp> mdp;
   std::optional<std::string> case_name;
   std::optional<RunKind> only_kind;  // of the built-in cases

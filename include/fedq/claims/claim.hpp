@@ -16,12 +16,19 @@ enum class Kind : std::uint8_t { sure, identity, probable, mean, big_o, observat
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Kind kind);
 
+/// What a hypothesis is about, which says when it is waived.
+enum class About : std::uint8_t {
+  the_case,  // its model, its agents, or what it shows: never
+  learner,   // on request
+  tuning,    // on request, and for a user's own tuning, variant or trace
+};
+
 /// A condition on a case. `name` reads after "needs".
 template <Recorded P>
 struct Hypothesis {
   std::string name;
   std::function<bool(const typename P::Facts&)> is_met;
-  bool is_on_tuning = false;  // and so waived for a user's own tuning, variant or trace
+  About about = About::the_case;
 };
 
 /// A condition on a path.
@@ -29,10 +36,13 @@ template <Recorded P>
 struct Event {
   std::string name;
   std::function<Truth(const P&)> occurred;
+  int deltas = 0;                                         // if not 0, it fails with at most this many times delta
+  std::function<bool(const typename P::Facts&)> is_seen;  // on the paths of a case; always, if this is empty
 };
 
 /// A claim about runs. With `deltas` = n it may fail with probability n delta, and `given` then names an event of which
-/// it is a sure consequence. With `given` alone it is judged only where the event is seen.
+/// it is a sure consequence. With `given` alone it is judged only where the event is seen. For a learner that does
+/// not show the event, or whose hypotheses are waived, it is judged on all paths, with the event's probability.
 template <Recorded P>
 struct OnRuns {
   std::vector<Hypothesis<P>> hypotheses;
@@ -50,7 +60,8 @@ struct OnAnyRuns : OnRuns<CommonPath> {
   template <Recorded P>
   OnAnyRuns(OnRuns<P> body) : kind(P::kind) {
     for (Hypothesis<P>& hypothesis : body.hypotheses) add(std::move(hypothesis));
-    given = {std::move(body.given.name), on_base<CommonPath>(std::move(body.given.occurred))};
+    given = {std::move(body.given.name), on_base<CommonPath>(std::move(body.given.occurred)), body.given.deltas,
+             on_base<CommonFacts>(std::move(body.given.is_seen))};
     deltas = body.deltas;
     once_per_case = body.once_per_case;
     check = on_base<CommonPath>(std::move(body.check));
@@ -59,7 +70,7 @@ struct OnAnyRuns : OnRuns<CommonPath> {
   template <Recorded P>
   void add(Hypothesis<P> hypothesis) {
     hypotheses.push_back(
-        {std::move(hypothesis.name), on_base<CommonFacts>(std::move(hypothesis.is_met)), hypothesis.is_on_tuning});
+        {std::move(hypothesis.name), on_base<CommonFacts>(std::move(hypothesis.is_met)), hypothesis.about});
   }
 
   RunKind kind;
@@ -137,6 +148,7 @@ struct Claim {
   Verdict expected = Verdict::holds;
   std::string repair;                       // how the statement that is judged differs from the printed one
   std::map<std::string, double> exponents;  // that a big-O claim states, by parameter; only for the table
+  std::vector<std::string> rests_on;        // the ids of the claims that its proof uses
 
   /// Each is null for a claim of the other form.
   [[nodiscard]] const OnPoints* on_points() const { return std::get_if<OnPoints>(&body); }
@@ -149,6 +161,9 @@ void validate(const Claim& claim);
 
 /// The hypotheses and the event of a claim, in words.
 std::vector<std::string> conditions_of(const Claim& claim);
+
+/// Extends each claim's `rests_on` to all that it rests on through the others.
+void close_proofs(std::vector<Claim>& claims);
 
 /// The claims whose id matches one of the shell patterns, or all if there is none. Refuses a pattern that matches none.
 std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns);

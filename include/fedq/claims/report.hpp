@@ -52,8 +52,9 @@ struct Finding {
   Extent extent;
   Count cut_paths = 0;
   Setting setting;
-  double allowance = 0;  // the probability with which the claim may fail
-  Count failures = 0;    // of the paths
+  double allowance = 0;             // the probability with which the claim may fail
+  Count failures = 0;               // of the paths
+  std::vector<std::string> waived;  // the hypotheses that the case does not meet
 };
 
 /// A case or a point that can be judged again, by putting its fields in a request.
@@ -90,10 +91,13 @@ struct Result {
   std::vector<Climb> ladders;
   Extent extent;  // of the cases that gave the verdict
   bool is_required = false;
-  std::string note;  // what an experiment measured
+  std::string note;                 // what an experiment measured
+  std::vector<std::string> waived;  // on some case; the verdict is then about the learner, and not the claim as stated
+  std::vector<std::string> first_broken;  // of the claims that it rests on, the broken ones that rest on no broken one
 
   /// Null unless the claim is arithmetic.
   [[nodiscard]] const Coverage* coverage() const;
+  [[nodiscard]] bool is_broken() const { return verdict != Verdict::holds && !is_open(); }
   [[nodiscard]] bool is_open() const { return verdict == Verdict::vacuous || verdict == Verdict::undecided; }
 };
 
@@ -129,6 +133,9 @@ Rows exponent_table(const Report& report);
 
 /// A row for each case of a claim about runs. Empty if there is none.
 Rows case_table(const Result& result);
+
+/// Which hypotheses were waived, and then where the proof of each last result breaks first. Empty if none was waived.
+std::vector<std::string> waiver_lines(const Report& report);
 
 /// "85 holds, 7 refuted, 0 not acceptable".
 std::string summary(const Report& report, Standard standard);

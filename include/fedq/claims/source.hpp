@@ -98,6 +98,9 @@ class Source {
   /// As many paths in doubles as a case of this size is given at the quick effort.
   [[nodiscard]] virtual Count affordable_paths() const { return 0; }
 
+  /// Empty unless the path has a name of its own.
+  [[nodiscard]] virtual std::string file_of(Count /*index*/) const { return ""; }
+
   // For a witness: the model as fedq-mdp/1, the settings in words, and a line for each of the first rounds.
   [[nodiscard]] virtual std::string model() const { return ""; }
   [[nodiscard]] virtual std::string settings() const { return ""; }
@@ -109,6 +112,8 @@ class Source {
   std::vector<Rational> weights;  // the probability of each path of an exhaustive case
   bool can_sharpen = false;       // if not, its own numbers confirm a failure
   bool is_one_run = true;         // and no sample of a law
+  bool is_recorded = false;       // so there are no more paths to be had
+  Count repeats = 0;              // paths that are judged, but are not independent of the others
   bool has_noise = true;          // if not, one path stands for all
   bool is_optional = false;       // if its paths are cut, the other cases give the verdict
   std::string defect;             // why no claim can be judged on it

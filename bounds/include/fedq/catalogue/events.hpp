@@ -38,18 +38,25 @@ Truth all_occur(const Path& path) {
 struct FixedEvent {
   std::string_view name;
   Truth (*occurred)(const Path&);
+  int deltas = 0;
+  bool (*is_seen)(const Facts&) = nullptr;
 
-  operator Event<Path>() const { return {std::string(name), occurred}; }
+  operator Event<Path>() const { return {std::string(name), occurred, deltas, is_seen}; }
 };
 
-inline constexpr FixedEvent g1{"the noise bound G1", all_occur<noise_is_small>};
+/// Z_t is made of the paper's weights.
+inline bool shows_noise(const Facts& facts) { return facts.learner.paper_rate; }
+
+inline constexpr FixedEvent g1{"the noise bound G1", all_occur<noise_is_small>, 1, shows_noise};
 inline constexpr FixedEvent optimism{"optimism", all_occur<is_optimistic>};
-inline constexpr FixedEvent e4{"the event E4", all_occur<agent_visits_concentrate>};
-inline constexpr FixedEvent g1_to_e2{"the events G1 and E2", all_occur<noise_is_small, deviations_are_seen>};
+inline constexpr FixedEvent e4{"the event E4", all_occur<agent_visits_concentrate>, 1};
+inline constexpr FixedEvent g1_to_e2{"the events G1 and E2", all_occur<noise_is_small, deviations_are_seen>, 3,
+                                     shows_noise};
 inline constexpr FixedEvent g1_to_e3{"the events G1, E2 and E3",
-                                     all_occur<noise_is_small, deviations_are_seen, total_visits_concentrate>};
+                                     all_occur<noise_is_small, deviations_are_seen, total_visits_concentrate>, 5,
+                                     shows_noise};
 inline constexpr FixedEvent g1_to_e4{
     "the events G1 and E2 to E4",
-    all_occur<noise_is_small, deviations_are_seen, total_visits_concentrate, agent_visits_concentrate>};
+    all_occur<noise_is_small, deviations_are_seen, total_visits_concentrate, agent_visits_concentrate>, 5, shows_noise};
 
 }  // namespace fedq::claims

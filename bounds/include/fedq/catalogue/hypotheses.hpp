@@ -11,15 +11,25 @@ using Needs = FixedHypothesis<Path>;
 using Hypotheses = std::vector<Hypothesis<Path>>;
 
 inline constexpr Needs hoeffding{"Hoeffding's bonus",
-                                 [](const Facts& f) { return f.learner.bonus == Properties::Bonus::hoeffding; }};
+                                 [](const Facts& f) { return f.learner.bonus == Properties::Bonus::hoeffding; },
+                                 About::learner};
 inline constexpr Needs bernstein{"Bernstein's bonus", [](const Facts& f) { return f.learner.is_bernstein(); }};
 inline constexpr Needs not_bernstein{"Hoeffding's bonus or a variant",
                                      [](const Facts& f) { return !bernstein.is_met(f); }};
 inline constexpr Needs paper_bonus{"one of the paper's bonuses",
-                                   [](const Facts& f) { return f.learner.bonus != Properties::Bonus::other; }};
-inline constexpr Needs paper_trigger{"the trigger (4)", [](const Facts& f) { return f.learner.paper_trigger; }};
+                                   [](const Facts& f) { return f.learner.bonus != Properties::Bonus::other; },
+                                   About::learner};
+inline constexpr Needs paper_trigger{"the trigger (4)", [](const Facts& f) { return f.learner.paper_trigger; },
+                                     About::learner};
 inline constexpr Needs paper_rate{"the paper's learning rate, which a trace shows by following the paper's update",
-                                  [](const Facts& f) { return f.learner.paper_rate; }};
+                                  [](const Facts& f) { return f.learner.paper_rate; }, About::learner};
+/// For a claim that reads eta-tilde, Z_t or the carried error, which are the learner's only at the paper's rate.
+inline constexpr Needs paper_weights = paper_rate.firm();
+/// A trace's bonuses come from a replay, so they are its own only if it names or follows one of the paper's learners.
+inline constexpr Needs known_bonus{"a learner that shows its bonus",
+                                   [](const Facts& f) { return paper_bonus.is_met(f) || f.learner.paper_rate; }};
+inline constexpr Needs greedy{"a greedy policy", [](const Facts& f) { return f.learner.paper_rate || !f.simulated; },
+                              About::learner};
 inline constexpr Needs simulated{"a simulated run (`fedq verify` judges the updates of a trace)",
                                  [](const Facts& f) { return f.simulated; }};
 inline constexpr Needs exact{"a run in rationals", [](const Facts& f) { return f.precision == Precision::exact; }};
@@ -35,7 +45,7 @@ inline constexpr Needs has_gap{"a positive gap", [](const Facts& f) { return f.m
 inline constexpr Needs g_mdp{"a G-MDP", [](const Facts& f) { return f.support.is_g_mdp(); }};
 inline constexpr Needs one_agent{"M = 1", [](const Facts& f) { return f.parameters.agents == 1; }};
 inline constexpr Needs several_agents{"M > 1", [](const Facts& f) { return f.parameters.agents > 1; }};
-inline constexpr Needs tuned{"the proved tuning of c and iota", is_tuned, true};
+inline constexpr Needs tuned{"the proved tuning of c and iota", is_tuned, About::tuning};
 
 inline Claim sure_claim(std::string id, std::string source, std::string statement, Hypotheses hypotheses,
                         std::function<void(const Path&, Judge&)> check) {

@@ -67,7 +67,7 @@ Trend trend_of(Top top, const Weights& x, const Band& slope) {
   const Band last = band(top, last_slope(x));
   if (slope.low <= slope_margin) return slope.high < 0.5 && last.low < 0.5 ? Trend::bounded : Trend::open;
   if (band(top, limiting_slope(x)).high > slope_margin && last.high > slope_margin) return Trend::growing;
-  return last.high < 1 ? Trend::slowing : Trend::open;
+  return last.high < 1 && last.low > -1 ? Trend::slowing : Trend::open;
 }
 
 }  // namespace

@@ -46,6 +46,7 @@ TEST(Ladder, PassesNothingThatItCannotTell) {
   EXPECT_EQ(trend(level, std::numeric_limits<double>::infinity()), Trend::open);
   EXPECT_EQ(trend([](double h) { return std::pow(h, 5) / (1e5 + std::pow(h, 5)); }), Trend::open);  // still steep
   EXPECT_EQ(trend([](double h) { return h == 8 ? 0.5 : 1; }), Trend::open);  // it turns up at the very top
+  EXPECT_EQ(trend([](double h) { return h == 4 ? 1e-6 : 1000 / (h * h * h); }), Trend::open);  // a spike and a fall
   EXPECT_FALSE(fit_to([](double h) { return h < 16 ? h : 0; }));
   EXPECT_FALSE(fit({"short", "H"}, {{1, 1, 1}, {2, 1, 2}}));
   EXPECT_THROW(fit({"stuck", "H"}, {{1, 1, 1}, {2, 1, 2}, {2, 1, 3}}), InputError);
@@ -124,6 +125,7 @@ TEST(Ladder, IsClimbedWithAUsersTuningButNotWithAUsersSizes) {
     return cases;
   };
   EXPECT_THAT(rungs({.episodes = 100}), IsEmpty());
+  EXPECT_EQ(standard_case("trap/H=4").get<Case>()->mdp.shape.horizon, 4);
   const auto tuned = rungs({.c = 3});
   ASSERT_FALSE(tuned.empty());
   for (const AnyCase& any : tuned) EXPECT_EQ(any.get<Case>()->settings.c, 3);

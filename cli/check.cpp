@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 
+#include "check_traces.hpp"
 #include "commands.hpp"
 #include "fedq/catalogue.hpp"
 #include "fedq/catalogue/least_c.hpp"
@@ -12,6 +13,7 @@
 #include "fedq/report/page.hpp"
 #include "fedq/report/saved.hpp"
 #include "learner_options.hpp"
+#include "program.hpp"
 #include "progress_line.hpp"
 #include "replay.hpp"
 #include "shards.hpp"
@@ -25,6 +27,7 @@ constexpr std::size_t most_claims_explained = 4;
 struct CheckPlan {
   claims::CheckRequest check;
   std::vector<std::string> notes;
+  std::string traces;  // in words, if there are any
 };
 
 claims::Point read_point(const std::string& text, const std::vector<claims::Claim>& chosen) {
@@ -45,21 +48,6 @@ claims::Point read_point(const std::string& text, const std::vector<claims::Clai
   return point;
 }
 
-claims::RecordedCase recorded_case(const Arguments& arguments, std::vector<std::string>& notes) {
-  constexpr std::string_view reason = "to a trace, which states its own model and learner";
-  arguments.forbid({option::mdp, option::case_name, option::search}, reason);
-  for (const auto some : {option::of_models, option::of_episodic_runs, option::of_robust_runs, option::of_all_runs})
-    arguments.forbid(some, reason);
-  const double tolerance =
-      arguments.has(option::tolerance) ? to_double(arguments.get(option::tolerance).value()) : screening_margin;
-  if (tolerance < 0 || tolerance >= 1) refuse("the tolerance must be at least 0 and below 1");
-  if (!std::filesystem::is_regular_file(arguments.text(option::trace).value()))
-    arguments.forbid({option::save}, "to a trace that is not a file, and cannot be read again");
-  trace::Reader reader(arguments.text(option::trace).value());
-  notes = reader.notes();
-  return claims::read_case(reader, tolerance);
-}
-
 CheckPlan plan_check(const Request& request) {
   const Arguments& arguments = request.arguments;
   claims::Subject subject{.case_name = arguments.text(option::case_name),
@@ -69,19 +57,21 @@ CheckPlan plan_check(const Request& request) {
     refuse("--sampler step does not apply to check, which uses the leap sampler or the exhaustive one");
   CheckPlan plan;
   claims::CheckRequest& check = plan.check;
-  check.claims = select(catalogue(), arguments.words);
+  const CheckWords words = sort_words(arguments, plan.notes);
+  check.claims = select(catalogue(), words.patterns);
   check.seed = arguments.seed();
   check.effort = static_cast<claims::Effort>(arguments.get(option::effort).value_or(0));
   check.only_path = arguments.get(option::path);
   check.search = arguments.has(option::search);
   check.keeps_worst_cases = arguments.has(option::save);
-  check.required = arguments.words;
+  check.required = words.patterns;
   check.waive = arguments.has(option::waive);
   if (const auto point = arguments.text(option::at))
     check.only_point = for_option(option::at.name, [&] { return read_point(*point, check.claims); });
 
   if (arguments.has(option::trace)) {
-    subject.recorded = {recorded_case(arguments, plan.notes)};
+    subject.recorded = recorded_cases(arguments, words.traces, plan.notes);
+    plan.traces = words.traces.size() == 1 ? words.traces.front() : fmt::format("{} traces", words.traces.size());
   } else if (request.model) {
     arguments.forbid({option::case_name}, "together with --mdp");
     require_options_for(request.model->mdp, arguments);
@@ -103,7 +93,9 @@ std::vector<claims::Case> cases_for_least_c(const Request& request, const claims
   const auto is_optimism = [](const claims::Claim& claim) {
     return claim.id == "lemma-f.1-lower" || claim.id == "x1-optimism";
   };
-  if (!check.search || !std::ranges::any_of(check.claims, is_optimism)) return cases;
+  if (!check.search || !request.arguments.program.empty() || !std::ranges::any_of(check.claims, is_optimism))
+    return cases;
+  if (!read_algorithm(request.arguments).value_or(Algorithm())->has("c")) return cases;
   if (!request.model) {
     for (int horizon = 2; horizon <= 5; ++horizon) cases.push_back({.name = "coin-toss", .mdp = coin_toss(horizon)});
   } else if (const auto* mdp = std::get_if<EpisodicMdp>(&request.model->mdp)) {
@@ -147,15 +139,15 @@ class Publisher {
         if (*witness) (*witness)->command = replay_command(result.claim, **witness, request.arguments);
       }
     }
-    const reports::Heading heading{request.arguments.text(option::effort).value_or("quick"),
-                                   learner_options(request.arguments), plan.notes, least_c(request, plan.check)};
+    reports::Heading heading{request.arguments.text(option::effort).value_or("quick"),
+                             learner_options(request.arguments), plan.notes, least_c(request, plan.check)};
+    note_program(request.arguments, report, heading.notes);
     std::vector<std::string> notes = heading.lines(report);
     if (junit_ != nullptr) junit_->write(reports::to_junit(report));
     if (page_ != nullptr) {
       const std::string subject =
           arguments_.text(option::mdp)
-              .value_or(
-                  arguments_.text(option::trace).value_or(request.model ? "a given model" : "the built-in cases"));
+              .value_or(!plan.traces.empty() ? plan.traces : (request.model ? "a given model" : "the built-in cases"));
       page_->write(reports::to_page("The papers' claims on " + subject, notes, report));
     }
     if (const auto folder = arguments_.text(option::save)) save_witnesses(*folder, report, notes);

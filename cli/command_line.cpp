@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "fedq/core/parallel.hpp"
+#include "program.hpp"
 
 namespace fedq::cli {
 namespace {
@@ -30,15 +31,16 @@ std::vector<Command> commands() {
   using namespace option;
   const Words ids{"ID", "Claim ids or shell patterns (default: all)", 0, any_number};
   const Words model{"MDP", "A file, - for standard input, or a family such as random:H=5,S=3,A=2,seed=1"};
-  const std::vector<Option> learner{agents,  episodes,  c,      iota,        delta,   numbers, sampler,
-                                    samples, byzantine, attack, attack_size, buckets, c1,      aggregator};
+  const std::vector<Option> learner{agents,  episodes,   c,         iota,   delta,       numbers,
+                                    sampler, samples,    byzantine, attack, attack_size, buckets,
+                                    c1,      aggregator, n0,        alpha,  timeout};
   return {
       {"check",
        "Judge the papers' claims",
        run_check,
        ids,
-       {{mdp, trace, tolerance, effort, search, case_name, at, strict, waive, save, json, junit, report, seed, jobs, shard,
-         starts, speeds, allow_long},
+       {{mdp, trace, tolerance, effort, search, case_name, at, strict, waive, save, json, junit, report, seed, jobs,
+         shard, starts, speeds, allow_long},
         of_models,
         {algorithm, paths, path},
         learner},
@@ -86,9 +88,13 @@ std::vector<Command> commands() {
        "Join the shards of a check or a simulation",
        run_merge,
        {"SHARD", "The output of each --shard run", 1, any_number},
-       {{json, junit, report, jobs}},
+       {{json, junit, report, jobs, timeout}},
        "for k in 1 2; do fedq check eq-22 eq-75 --shard $k/2 > $k.shard; done; fedq merge 1.shard 2.shard"},
   };
+}
+
+bool takes_a_program(std::string_view command) {
+  return command == "check" || command == "simulate" || command == "sweep" || command == "merge";
 }
 
 /// CLI11's own footer is wrapped, which would break the example.
@@ -98,9 +104,12 @@ class Help final : public CLI::Formatter {
 
   std::string make_help(const CLI::App* app, std::string /*name*/, CLI::AppFormatMode mode) const override {
     const std::string words = std::string(command_.words.name) + (command_.words.most > 1 ? "..." : "");
-    return fmt::format("{}\nUsage: fedq {} [OPTIONS] {}\n\n  {}  {}\n{}\nExample:\n  {}\n", command_.help,
-                       command_.name, command_.words.least > 0 ? words : "[" + words + "]", command_.words.name,
-                       command_.words.help, make_groups(app, mode), command_.example);
+    const bool has_program = takes_a_program(command_.name);
+    return fmt::format("{}\nUsage: fedq {} [OPTIONS] {}{}\n\n  {}  {}\n{}{}\nExample:\n  {}\n", command_.help,
+                       command_.name, command_.words.least > 0 ? words : "[" + words + "]",
+                       has_program ? " [-- COMMAND...]" : "", command_.words.name, command_.words.help,
+                       has_program ? "  COMMAND  Your own learner, as a program; see docs/own-learner.md\n" : "",
+                       make_groups(app, mode), command_.example);
   }
 
  private:
@@ -135,6 +144,12 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
       const auto keep = [&arguments, name](const std::string& value) { arguments.options[name] = value; };
       if (each.value.empty()) {
         sub->add_flag_callback(name, [keep] { keep(""); }, help);
+      } else if (each.repeats) {
+        const auto add = [&arguments, keep, key = each.name](const std::string& value) {
+          keep(value);
+          arguments.repeated[key].push_back(value);
+        };
+        sub->add_option_function<std::string>(name, add, help)->trigger_on_parse()->type_name(std::string(each.value));
       } else {
         sub->add_option_function<std::string>(name, keep, help)->type_name(std::string(each.value));
       }
@@ -167,8 +182,15 @@ bool run_command_line(int argc, const char* const* argv) {
   Arguments arguments;
   const std::vector<Command> all = commands();
   for (const Command& command : all) add_command(app, command, arguments);
+  const std::span given(argv, argc);
+  const auto separator =
+      argc > 1 && takes_a_program(given[1]) ? std::ranges::find(given, std::string_view("--")) : given.end();
+  if (separator != given.end()) {
+    arguments.program.assign(separator + 1, given.end());
+    if (arguments.program.empty()) refuse("give the command of a learner after --");
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(separator - given.begin()), argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return true;
@@ -176,6 +198,7 @@ bool run_command_line(int argc, const char* const* argv) {
     refuse("{}; see --help", error.what());
   }
   if (arguments.command.empty()) refuse("give a command; `fedq --help` lists them");
+  settle_program(arguments);
   const auto run = std::ranges::find(all, arguments.command, &Command::name)->run;
   const auto jobs = arguments.get(option::jobs);
   if (!jobs) return run(arguments);

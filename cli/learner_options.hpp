@@ -8,6 +8,9 @@ namespace fedq::cli {
 /// The learner's options that were given, without their dashes.
 reports::Given learner_options(const Arguments& arguments);
 
+/// None if it is Robust Fed-Q, or is not given.
+std::optional<Algorithm> read_algorithm(const Arguments& arguments);
+
 /// What `check` and `simulate` both take.
 claims::Overrides read_overrides(const Arguments& arguments);
 

@@ -12,6 +12,7 @@ struct Option {
   std::string_view name;
   std::string_view value;  // its placeholder in the help
   std::string_view help;
+  bool repeats = false;
 };
 using Options = std::initializer_list<Option>;
 
@@ -47,13 +48,17 @@ inline constexpr Fraction discount{{"--discount", "G", "Make the model discounte
 inline constexpr List initial{
     {"--initial", "STATES", "Start evenly in these states: 3, 0,4,8 or uniform"}, 0, limits::triples};
 inline constexpr Flag rescale_rewards{{"--rescale-rewards", "", "Map the rewards onto [0, 1]"}};
-inline constexpr Text algorithm{
-    {"--algorithm", "NAME", "fedq-hoeffding (default), fedq-bernstein, ucb-hoeffding, ucb-bernstein or robust-fed-q"}};
+inline constexpr Text algorithm{{"--algorithm", "NAME",
+                                 "fedq-hoeffding (default), fedq-bernstein, ucb-hoeffding, ucb-bernstein, "
+                                 "fedq-advantage, byzan-ucbvi, fed-ucbvi or robust-fed-q"}};
 inline constexpr Whole<int> agents{{"--agents", "M", "Number of agents"}, 1, limits::agents};
 inline constexpr Whole<Count> episodes{
     {"--episodes", "N", "Episodes per agent; the last round is completed"}, 1, limits::episodes};
 inline constexpr Fraction c{{"--c", "X", "Bonus constant, c' for Bernstein (default: the proved one)"}};
 inline constexpr Fraction iota{{"--iota", "X", "Logarithmic factor (default: ln(2 S A H T1 / delta))"}};
+inline constexpr Fraction n0{{"--n0", "N", "FedQ-Advantage: visits at which Vref is set (default: the proved one)"}};
+inline constexpr Fraction alpha{
+    {"--alpha", "X", "Byzan-UCBVI: assumed share of Byzantine agents (default: the true one)"}};
 inline constexpr Fraction delta{{"--delta", "X", "Failure probability (default 0.01)"}};
 inline constexpr Choice<2> numbers{{"--numbers", "KIND", "double (default) or exact"}, {"double", "exact"}};
 inline constexpr Choice<3> sampler{{"--sampler", "NAME", "leap (default), step or exhaustive"},
@@ -63,9 +68,10 @@ inline constexpr Whole<Count> path{{"--path", "I", "Only path I, from 0"}, 0, li
 inline constexpr Whole<Count> samples{
     {"--samples", "T", "Robust Fed-Q: samples per agent and pair"}, 1, limits::episodes};
 inline constexpr Whole<int> byzantine{
-    {"--byzantine", "B", "Robust Fed-Q: number of Byzantine agents"}, 0, limits::agents};
-inline constexpr Text attack{
-    {"--attack", "NAME", "Robust Fed-Q: worst (default), huge, flip, nan, edge, steer or none"}};
+    {"--byzantine", "B", "Robust Fed-Q and Byzan-UCBVI: number of Byzantine agents"}, 0, limits::agents};
+inline constexpr Text attack{{"--attack", "NAME",
+                              "Robust Fed-Q: worst (default), huge, flip, nan, edge, steer or none. "
+                              "Byzan-UCBVI: edge (default), huge, flip, sink, spam or none"}};
 inline constexpr Fraction attack_size{
     {"--attack-size", "X", "Robust Fed-Q: what `huge` sends, and where `steer` puts the mean (default 1e9)"}};
 inline constexpr Whole<int> buckets{
@@ -74,8 +80,9 @@ inline constexpr Fraction c1{{"--c1", "X", "Robust Fed-Q: constant in the number
 inline constexpr Choice<2> aggregator{{"--aggregator", "NAME", "Robust Fed-Q: median-of-means (default) or mean"},
                                       {"median-of-means", "mean"}};
 inline constexpr Flag allow_long{{"--allow-long", "", "Go ahead with a run that would take an hour or more"}};
+inline constexpr Fraction timeout{{"--timeout", "SECONDS", "How long a program may take to answer (default 30)"}};
 inline constexpr Text mdp{{"--mdp", "MDP", "Judge on this model, and not on the built-in cases"}};
-inline constexpr Text trace{{"--trace", "FILE", "Judge on this trace's own tables"}};
+inline constexpr Text trace{{"--trace", "FILE...", "Judge on these traces' own tables", true}};
 inline constexpr Fraction tolerance{{"--tolerance", "X", "How far a trace's tables are trusted (default 1e-9)"}};
 inline constexpr Choice<2> effort{{"--effort", "LEVEL", "quick (default) or full"}, {"quick", "full"}};
 inline constexpr Flag search{{"--search", "", "Also climb toward each claim's greatest ratio"}};
@@ -104,7 +111,7 @@ inline constexpr Whole<int> figure_paths{{"--paths", "N", "Paths behind each cur
 inline constexpr Text figure{{"--figure", "NAME", "Only this figure, and no verdicts"}};
 
 inline constexpr Options of_models{horizon, discount, initial, rescale_rewards};
-inline constexpr Options of_episodic_runs{episodes, c, iota, sampler, starts, speeds, max_rounds};
+inline constexpr Options of_episodic_runs{episodes, c, iota, n0, alpha, sampler, starts, speeds, max_rounds};
 inline constexpr Options of_robust_runs{samples, byzantine, attack, attack_size, buckets, c1, aggregator};
 inline constexpr Options of_all_runs{algorithm, agents, delta, numbers, paths, path};
 }  // namespace option

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "learner_options.hpp"
+#include "program.hpp"
 #include "progress_line.hpp"
 #include "run_options.hpp"
 
@@ -20,15 +21,14 @@ reports::Axis read_axis(const Arguments& arguments) {
   return axis;
 }
 
-/// Each is read as `simulate` reads its one. Robust Fed-Q is the only learner of its kind, and needs no naming.
-std::vector<Algorithm> read_algorithms(const Mdp& mdp, Arguments arguments) {
+/// Robust Fed-Q is the only learner of its kind, and needs no naming.
+std::vector<Algorithm> read_algorithms(Arguments arguments) {
   std::vector<Algorithm> algorithms;
   const auto list = arguments.text(option::algorithms);
   if (!list) return algorithms;
   for (const std::string& name : split_list(*list)) {
     arguments.options[std::string(option::algorithm.name)] = name;
-    if (const auto algorithm = read_overrides(arguments).algorithm) algorithms.push_back(*algorithm);
-    require_options_for(mdp, arguments);
+    if (const auto algorithm = read_algorithm(arguments)) algorithms.push_back(*algorithm);
   }
   return algorithms;
 }
@@ -40,13 +40,12 @@ bool run_sweep(const Arguments& arguments) {
   const reports::Axis axis = read_axis(arguments);
   const std::vector<LoadedMdp> models = models_along(axis, source, arguments.model_options());
   const Mdp& first = models.front().mdp;
-  Arguments shared = arguments;
-  shared.options.erase(std::string(option::algorithms.name));
-  require_options_for(first, shared);
+  const std::vector<Algorithm> algorithms = read_algorithms(arguments);
+  require_options_for(first, arguments);
   ProgressLine progress("sweeping");
   const reports::SweepRequest request{.axis = axis,
-                                      .algorithms = read_algorithms(first, arguments),
-                                      .run = read_run(first, shared, reports::default_sweep_paths),
+                                      .algorithms = algorithms,
+                                      .run = read_run(first, arguments, reports::default_sweep_paths),
                                       .progress = std::ref(progress)};
 
   io::Outputs outputs(arguments.inputs());
@@ -60,6 +59,7 @@ bool run_sweep(const Arguments& arguments) {
   reports::Sweep result = sweep(models, request);
   progress.clear();
   for (std::string& note : result.notes) note = with_options_named(note);
+  note_program(arguments, result.notes);
   if (folder) {
     for (const auto& [name, text] : report_files(result, source)) outputs.open_in(*folder, name).write(text);
   }

@@ -4,11 +4,22 @@
 namespace fedq::claims {
 namespace {
 
+/// Regret is that of the agents that are not Byzantine.
+Count good_visits(const Path& path, const Block& block) {
+  const int byzantine = path.facts->parameters.byzantine();
+  Count count = block.visits;
+  for (const Visits& visits : path.visits_of(block)) {
+    if (visits.agent >= byzantine) break;
+    count -= visits.count;
+  }
+  return count;
+}
+
 struct GapSum {
   explicit GapSum(const Path& path) {
     const Facts& f = *path.facts;
     std::vector<Count> visits(f.shape.triples());
-    for (const Block& block : path.blocks) visits[block.triple] += block.visits;
+    for (const Block& block : path.blocks) visits[block.triple] += good_visits(path, block);
     for (int triple = 0; triple < f.shape.triples(); ++triple) value += f.gap[triple] * visits[triple];
   }
   Real value;
@@ -20,7 +31,7 @@ struct Regret {
     const Facts& f = *path.facts;
     std::vector<Count> starts(path.policies.size() * f.shape.states);
     for (const Block& block : path.blocks) {
-      if (block.step == 0) starts[f.shape.cell(path.rounds[block.round - 1].policy, block.state)] += block.visits;
+      if (block.step == 0) starts[f.shape.cell(path.rounds[block.round - 1].policy, block.state)] += good_visits(path, block);
     }
     Tables<Real> loss = f.model;
     loss.rewards.clear();
@@ -151,7 +162,7 @@ Claim errors_cover_gaps() {
     judge.skip("no non-optimal action was played");
   };
   return {"gap-clip", "Appendix F.3", "At each visit, the gap is at most Q - Q*, clipped below Delta_min.", Kind::sure,
-          OnPaths{.hypotheses = {every_table, has_gap}, .given = optimism, .check = check}};
+          OnPaths{.hypotheses = {greedy, every_table, has_gap}, .given = optimism, .check = check}};
 }
 
 Claim clipped_errors_cover_regret() {

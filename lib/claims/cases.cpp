@@ -11,8 +11,25 @@ void take(const std::optional<Value>& given, auto& target) {
   if (given) target = *given;
 }
 
+/// Gives the algorithm its own parameters, and drops those that the case had for another algorithm.
+void take_own(const Overrides& overrides, Settings& settings) {
+  const Algorithm& algorithm = settings.algorithm;
+  if (!algorithm->has("c")) settings.c = overrides.c;
+  if (!algorithm->has("iota")) settings.iota = overrides.iota;
+  std::erase_if(settings.own, [&](const auto& given) { return overrides.algorithm && !algorithm->has(given.first); });
+  for (const auto& [name, value] : overrides.own) settings.own[name] = value;
+  if (overrides.attack && algorithm->has("attack")) settings.own["attack"] = *overrides.attack;
+  if (!overrides.byzantine || !algorithm->has("byzantine")) return;
+  settings.own["byzantine"] = Rational(*overrides.byzantine);
+  if (!overrides.agents && overrides.speeds.empty())
+    settings.agents = std::max(settings.agents, 3 * *overrides.byzantine + 1);
+}
+
 std::vector<Method> methods_for(const Overrides& overrides) {
   if (overrides.method) return {*overrides.method};
+  // Without rationals the short case is sampled too, and at a given length it would repeat the other.
+  if (overrides.episodes && overrides.algorithm && !std::get<Factory<Rational>>((*overrides.algorithm)->factories))
+    return {Method::sampled};
   return {Method::sampled, Method::exact};
 }
 
@@ -20,6 +37,9 @@ std::string label(std::string_view learner, int agents, std::string_view length,
   constexpr std::array suffixes{"", ", exact", ", exhaustive"};
   return fmt::format("{}, M={}, {}{}", learner, agents, length, suffixes.at(static_cast<std::size_t>(method)));
 }
+
+/// An aggregator of the user's own takes each case's buckets as they are.
+bool resets_buckets(const Overrides& overrides) { return overrides.aggregator && overrides.aggregator->is_built_in(); }
 
 void check_size(const Mdp& mdp) {
   constexpr std::string_view reason = "the claims keep several exact copies of a model and its solution";
@@ -50,7 +70,8 @@ std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& ove
     const Algorithm first = overrides.algorithm.value_or(Algorithm::fedq_hoeffding);
     add(first, first->properties.one_agent ? 1 : 2, method);
     if (!overrides.algorithm) add(Algorithm::fedq_bernstein, 2, method);
-    if (!overrides.agents && overrides.speeds.empty() && !first->properties.one_agent) add(first, 1, method);
+    if (!overrides.agents && !overrides.byzantine && overrides.speeds.empty() && !first->properties.one_agent)
+      add(first, 1, method);
   }
   in_parallel(std::ssize(cases), [&](Count i) {
     Case& made = cases[i];
@@ -71,7 +92,7 @@ std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& ove
       RobustCase made{.mdp = mdp,
                       .settings = {.agents = agents, .samples = 1'000'000'000, .byzantine = byzantine},
                       .method = method};
-      if (byzantine > 0 && !overrides.byzantine && !overrides.aggregator) made.settings.buckets = 4 * byzantine;
+      if (byzantine > 0 && !overrides.byzantine && !resets_buckets(overrides)) made.settings.buckets = 4 * byzantine;
       adapt(overrides, made);
       made.name = label(fmt::format("robust-fed-q, B={}", made.settings.byzantine), agents,
                         fmt::format("T={:g}", static_cast<double>(made.settings.samples)), method);
@@ -85,12 +106,13 @@ std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& ove
 }  // namespace
 
 bool Overrides::fix_the_runs() const {
-  return agents || episodes || delta || method || paths || samples || byzantine || buckets || aggregator || starts ||
-         !speeds.empty();
+  return agents || episodes || delta || method || paths || samples || byzantine || buckets || resets_buckets(*this) ||
+         starts || !speeds.empty();
 }
 
 bool Overrides::is_empty() const {
-  return !(fix_the_runs() || algorithm || c || iota || variant || attack || attack_size || c1);
+  return !(fix_the_runs() || algorithm || c || iota || !own.empty() || variant || attack || attack_size || c1 ||
+           aggregator);
 }
 
 void apply(const Overrides& overrides, Case& to) {
@@ -110,14 +132,15 @@ void apply(const Overrides& overrides, Case& to) {
   take(overrides.iota, settings.iota);
   take(overrides.delta, settings.delta);
   take(overrides.variant, settings.variant);
-  to.tuning_waived |= overrides.c || overrides.iota;
+  take_own(overrides, settings);
+  to.tuning_waived |= overrides.c || overrides.iota || !overrides.own.empty();
   const bool is_scheduled = overrides.starts == StartRule::adversarial || !overrides.speeds.empty();
   if (overrides.method == Method::exhaustive && !is_scheduled) {  // which knows no schedule
     to.starts = StartRule::random;
     to.speeds.clear();
   }
   if (overrides.agents || overrides.episodes || overrides.delta || overrides.variant || is_scheduled ||
-      settings.algorithm->properties.one_agent) {
+      !settings.algorithm->properties.paper_rate || settings.algorithm->properties.one_agent) {
     to.paths = 0;  // the case may now be of any size
     if (to.method == Method::exhaustive) to.method = Method::exact;
   }
@@ -126,11 +149,18 @@ void apply(const Overrides& overrides, Case& to) {
 }
 
 void apply(const Overrides& overrides, RobustCase& to) {
+  if (overrides.algorithm && (*overrides.algorithm)->has("byzantine")) {  // the adversary is that algorithm's
+    Overrides rest = overrides;
+    rest.algorithm.reset();
+    rest.byzantine.reset();
+    rest.attack.reset();
+    return apply(rest, to);
+  }
   robust::Settings& settings = to.settings;
-  if (overrides.agents || overrides.byzantine || overrides.aggregator) {
+  if (overrides.agents || overrides.byzantine || resets_buckets(overrides)) {
     const int agents = overrides.agents.value_or(settings.agents);
     settings.byzantine = static_cast<int>(Count{settings.byzantine} * agents / checked_agents(settings.agents, 1));
-    if (agents != settings.agents || overrides.byzantine || overrides.aggregator) settings.buckets.reset();
+    if (agents != settings.agents || overrides.byzantine || resets_buckets(overrides)) settings.buckets.reset();
     settings.agents = agents;
   }
   if (overrides.agents || overrides.byzantine) to.paths = 0;  // the case may now be of any size

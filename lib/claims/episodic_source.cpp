@@ -14,6 +14,7 @@
 namespace fedq::claims {
 namespace {
 
+constexpr int most_optional_replay = 100'000;  // blocks; the top rung of a ladder would take minutes in intervals
 constexpr std::size_t most_enumerated_paths = 5'000;
 constexpr std::size_t most_blocks = 3'000'000;  // about 1 GB
 
@@ -25,7 +26,7 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
     case_.speeds = speeds_of(case_);
     facts_ = make_facts(solve(case_.mdp), is_sampled() ? Precision::screening : Precision::exact);
     can_sharpen = runs_in<Interval>(facts_->parameters);
-    cost_of_round = (1 + work_of_early_round(case_) / 1000) * (is_sampled() ? 1 : 10);
+    cost_of_round = (1 + work_of_early_round(case_) / 1000) * (is_sampled() ? 1 : 10) + work_of_learner(case_) / 200;
     if (case_.method == Method::exhaustive) {
       if (is_stepped(case_)) refuse("the exhaustive sampler knows only random `starts`, and no `speeds`");
       enumerate();
@@ -52,6 +53,7 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
     const auto round_at = [&](Count k) {
       return trace::Round{path.policies[path.rounds[k].policy], counts_of(path, path.rounds[k])};
     };
+    if (case_.is_optional && path.rounds[rounds - 1].end_block > most_optional_replay) return nullptr;
     if (path.facts->precision == Precision::screening) return replay<Interval>(Precision::interval, rounds, round_at);
     if (path.facts->precision == Precision::exact || rounds > exact_round_limit(case_)) return nullptr;
     return replay<Rational>(Precision::exact, rounds, round_at);
@@ -59,7 +61,9 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
 
   [[nodiscard]] std::optional<AnyCase> shortened(Count index, Count rounds) const override {
     Case shorter = case_;
-    const Count episodes = static_cast<const Path&>(*path(index)).rounds[rounds - 1].total_episodes;
+    const PathPointer again = path(index);
+    if (again->length() < rounds) return std::nullopt;  // the learner has randomness that it does not seed
+    const Count episodes = static_cast<const Path&>(*again).rounds[rounds - 1].total_episodes;
     shorter.settings.episodes = std::min(shorter.settings.episodes, (episodes - 1) / shorter.settings.agents + 1);
     shorter.most_rounds = std::min(shorter.most_rounds, 2 * rounds + 20);
     shorter.method = std::min(shorter.method, Method::exact);
@@ -81,15 +85,17 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
 
   [[nodiscard]] std::string settings() const override {
     const Parameters& p = facts_->parameters;
-    return fmt::format("{}, {} agents, {} episodes, c {}, iota {}, delta {}{}", p.algorithm->name, p.agents,
-                       case_.settings.episodes, to_text(p.c), to_text(p.iota), to_text(p.delta),
-                       schedule_words(case_, ", "));
+    std::string tuning;
+    for (const auto& [name, value] : p.tuning()) tuning += fmt::format("{} {}, ", name, value);
+    return fmt::format("{}, {} agents, {} episodes, {}delta {}{}", p.algorithm->name, p.agents, case_.settings.episodes,
+                       tuning, to_text(p.delta), schedule_words(case_, ", "));
   }
 
   [[nodiscard]] std::vector<std::string> narrate(const CommonPath& told, Count rounds) const override {
     const auto& path = static_cast<const Path&>(told);
     const Shape shape = facts_->shape;
     std::vector<std::string> lines;
+    if (path.length() < rounds) return lines;
     for (const Block& block : std::span(path.blocks).first(path.rounds[rounds - 1].end_block)) {
       std::map<int, Count> next_states;
       for (const Visits& visits : path.visits_of(block)) next_states[visits.next_cell % shape.states] += visits.count;
@@ -144,7 +150,7 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
       recorder.record(run.policy(), counts, run.learner());
       const auto blocks = path.blocks_of(path.rounds.back());
       work += work_of_round(case_.mdp, case_.settings.agents, std::ssize(blocks), false) +
-              work_of_episodes(case_, path.rounds.back().episodes);
+              work_of_episodes(case_, path.rounds.back().episodes) + work_of_learner(case_);
       affordable = run.totals().rounds < case_.most_rounds && path.blocks.size() < most_blocks &&
                    work + run.totals().switches * policy_work < most_work_per_path &&
                    (is_sampled() || bit_length(blocks.front().q_after.upper()) < most_exact_bits);

@@ -62,6 +62,11 @@ std::span<Block> Recorder::begin_round(const Policy& policy, const Counts& count
 }
 
 void Recorder::set_q(int triple, Real q) {
+  const Shape& shape = path.facts->shape;
+  if (!shape.has(triple)) return;
+  shape.for_each_unavailable(triple / shape.actions, [&](int other, int own) {
+    if (own == triple) path.q_revisions.push_back({path.length(), other, q_[other] = q});
+  });
   q_[triple] = q;
   path.q_revisions.push_back({path.length(), triple, std::move(q)});
 }
@@ -87,12 +92,16 @@ Real Recorder::capped_value(int cell) const {
 }
 
 bool Recorder::is_not_greedy(const Policy& policy) const {
-  if (path.rounds.empty() || !path.facts->learner.paper_rate) return false;
   const Shape shape = path.facts->shape;
-  return std::ranges::any_of(path.blocks_of(path.rounds.back()), [&](const Block& block) {
-    const auto row = std::span(q_).subspan(shape.triple(block.cell, 0), shape.actions);
-    return std::ranges::any_of(row, [&](const Real& q) { return certainly(q > row[policy[block.cell]]); });
-  });
+  const auto passes_over = [&](int cell) {
+    const auto row = std::span(q_).subspan(shape.triple(cell, 0), shape.actions);
+    return std::ranges::any_of(row, [&](const Real& q) { return certainly(q > row[policy[cell]]); });
+  };
+  for (int cell = 0; path.facts->learner.greedy && cell < shape.cells(); ++cell) {
+    if (passes_over(cell)) return true;
+  }
+  return !path.rounds.empty() && path.facts->learner.paper_rate &&
+         std::ranges::any_of(path.blocks_of(path.rounds.back()), passes_over, &Block::cell);
 }
 
 Counts counts_of(const Path& path, const Round& round) {

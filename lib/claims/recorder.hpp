@@ -34,6 +34,8 @@ class Recorder {
             is_exact ? to_real(learner.v(block.cell)) : capped_value(block.cell));  // exactly H where the cap binds
     }
     if (!is_papers) take_tables(learner);
+    for (const auto& [name, index, count, value] : learner.notes())
+      path.notes.push_back({{name, index, count, to_real(value)}, path.length()});
     path.scalars += learner.numbers_sent();
     end_round();
   }
@@ -44,7 +46,7 @@ class Recorder {
   void end_round();
 
   [[nodiscard]] Real capped_value(int cell) const;
-  /// Whether the policy certainly passes over a greater Q in some cell that the last round visited.
+  /// Whether the policy certainly passes over a greater Q in some cell that the last round may have changed.
   [[nodiscard]] bool is_not_greedy(const Policy& policy) const;
 
   Path path;
@@ -56,11 +58,19 @@ class Recorder {
     const auto is_new = [](const Real& now, const Real& before) {
       return now.is_exact() ? !certainly(equals(now, before)) : now.bracket().low != before.bracket().low;
     };
+    // No replay can settle a tie of a learner that has only doubles. A whole one, such as a cap, is taken at its word.
+    const bool is_final = !runs_in<Interval>(path.facts->parameters);
+    const auto entry = [&](const Number& x) {
+      if constexpr (std::same_as<Number, double>) {
+        if (is_final && std::abs(x) < 0x1p53 && x == std::trunc(x)) return Real(static_cast<Count>(x));
+      }
+      return to_real(x);
+    };
     for (int triple = 0; triple < std::ssize(q_); ++triple) {
-      if (Real q = to_real(learner.q(triple)); is_new(q, q_[triple])) set_q(triple, std::move(q));
+      if (Real q = entry(learner.q(triple)); is_new(q, q_[triple])) set_q(triple, std::move(q));
     }
     for (int cell = 0; cell < path.facts->shape.cells(); ++cell) {
-      if (Real v = to_real(learner.v(cell)); is_new(v, v_[cell])) set_v(cell, std::move(v));
+      if (Real v = entry(learner.v(cell)); is_new(v, v_[cell])) set_v(cell, std::move(v));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "fedq/episodic/fedq.hpp"
+#include "fedq/episodic/rivals.hpp"
 #include "fedq/number/text.hpp"
 
 namespace fedq {
@@ -15,6 +16,9 @@ struct Table {
       fedq_entry(Algorithm::fedq_bernstein, {.bonus = Properties::Bonus::bernstein, .paper_trigger = true}),
       fedq_entry(Algorithm::ucb_hoeffding, {.bonus = Properties::Bonus::hoeffding, .one_agent = true}),
       fedq_entry(Algorithm::ucb_bernstein, {.bonus = Properties::Bonus::bernstein, .one_agent = true}),
+      fedq_advantage_entry(),
+      byzan_ucbvi_entry(),
+      fed_ucbvi_entry(),
   };
 };
 
@@ -24,6 +28,18 @@ Table& table() {
 }
 
 }  // namespace
+
+std::vector<std::string_view> AlgorithmEntry::parameter_names() const {
+  std::vector<std::string_view> names;
+  if (default_c) names.emplace_back("c");
+  if (default_iota) names.emplace_back("iota");
+  for (const OwnParameter& parameter : own) names.emplace_back(parameter.name);
+  return names;
+}
+
+bool AlgorithmEntry::has(std::string_view parameter) const {
+  return std::ranges::count(parameter_names(), parameter) > 0;
+}
 
 Algorithm::Algorithm(std::string_view name) {
   const auto found = find_algorithm(name);

@@ -40,10 +40,21 @@ class Enumeration {
     Count episodes = 0;
     Count mark = 0;
     const Plan* plan = nullptr;
+    std::size_t visits = 0;  // a hash of N, which tells apart learners whose Q seldom changes
   };
 
   [[nodiscard]] Count episodes_in(const Counts& counts) const {
     return parameters_.agents * episodes_of(counts.front(), mdp_.shape);
+  }
+
+  /// It is linear in the counts, so their order does not matter.
+  static std::size_t hash_of_visits(const Policy& policy, const Counts& counts) {
+    std::size_t hash = 0;
+    for (const Moves& moves : counts) {
+      for (const auto& [from, to, count] : moves)
+        hash += static_cast<std::size_t>(count) * boost::hash_value(std::pair(from, policy[from]));
+    }
+    return hash;
   }
 
   const Plan& plan_for(const Broadcast& broadcast) {
@@ -75,13 +86,14 @@ class Enumeration {
     for (const auto& [counts, probability] : state.plan->law) {
       State after{state.learner->clone(), state.chance * probability, state.episodes + episodes_in(counts)};
       after.learner->learn(counts);
+      after.visits = state.visits + hash_of_visits(state.plan->policy, counts);
       after.mark = visitor_.on_round(state.mark, state.plan->policy, counts, *after.learner);
       after.episodes < episodes_wanted_ ? add(std::move(after)) : visitor_.on_end(after.mark, round, after.chance);
     }
   }
 
   void add(State state) {
-    std::size_t hash = boost::hash_value(std::pair(state.mark, state.episodes));
+    std::size_t hash = boost::hash_value(std::tuple(state.mark, state.episodes, state.visits));
     for (int triple = 0; triple < mdp_.shape.triples(); ++triple)
       boost::hash_combine(hash, hash_value(state.learner->q(triple)));
     for (auto [entry, end] = by_hash_.equal_range(hash); entry != end; ++entry) {
@@ -122,7 +134,8 @@ ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings) {
       failed |= learner.q(triple) < solution.q[triple] ? 1 : 0;
     return failed;
   };
-  enumerate_runs(mdp, resolve(mdp.shape, settings),
+  const Parameters parameters = resolve(mdp.shape, settings);
+  enumerate_runs(mdp, parameters,
                  {.on_broadcast = [&](const Policy& policy, const Rational& more) { episodes[policy] += more; },
                   .on_round = optimism_failed,
                   .on_end =
@@ -133,6 +146,7 @@ ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings) {
   // By Wald's identity, since an episode's start does not decide whether it is played.
   for (const auto& [policy, mean] : episodes)
     law.mean_regret += mean * (solution.value - expectation(mdp.initial, policy_values<Rational>(mdp, policy)));
+  law.mean_regret *= fraction(parameters.agents - parameters.byzantine(), parameters.agents);
   return law;
 }
 

@@ -1,5 +1,7 @@
 #include "fedq/episodic/parameters.hpp"
 
+#include <fmt/ranges.h>
+
 #include "fedq/core/error.hpp"
 #include "fedq/number/text.hpp"
 
@@ -16,7 +18,35 @@ void check_agents(const Shape& shape, const Algorithm& algorithm, int agents) {
   }
 }
 
+[[noreturn]] void refuse_parameter(const Algorithm& algorithm, std::string_view name) {
+  refuse("`{}` does not apply to {}", name, algorithm->name);
+}
+
+void check_own(const OwnParameter& parameter, const OwnValue& value) {
+  const std::string text = value_text(value);
+  if (!parameter.words.empty()) {
+    if (std::ranges::count(parameter.words, text) > 0) return;
+    refuse("`{}`: {} is not one of {}", parameter.name, quote(text),
+           fmt::format("{}", fmt::join(parameter.words, ", ")));
+  }
+  const auto* number = std::get_if<Rational>(&value);
+  if (number == nullptr || *number < parameter.least || *number > parameter.most ||
+      (parameter.is_whole && denominator(*number) != 1)) {
+    refuse("`{}`: {} is not a {}number from {} to {}", parameter.name, quote(text), parameter.is_whole ? "whole " : "",
+           parameter.least, parameter.most);
+  }
+}
+
 }  // namespace
+
+std::vector<std::pair<std::string, std::string>> Parameters::tuning() const {
+  std::vector<std::pair<std::string, std::string>> all;
+  if (algorithm->default_c) all.emplace_back("c", to_text(c));
+  if (algorithm->default_iota) all.emplace_back("iota", to_text(iota));
+  for (const OwnParameter& parameter : algorithm->own)
+    all.emplace_back(parameter.name, value_text(own.at(parameter.name)));
+  return all;
+}
 
 Properties Parameters::properties() const {
   Properties properties = algorithm->properties;
@@ -36,6 +66,21 @@ void validate(const Parameters& parameters) {
       refuse("{} = {} is outside the range 0 to {}", name, to_text(Real(value)), limits::tuning);
     }
   }
+}
+
+void complete(Parameters& parameters, const OwnValues& given) {
+  const Algorithm& algorithm = parameters.algorithm;
+  validate(parameters);
+  for (const auto& [name, value] : given) {
+    if (std::ranges::count(algorithm->own, name, &OwnParameter::name) == 0) refuse_parameter(algorithm, name);
+  }
+  for (const OwnParameter& parameter : algorithm->own) {
+    const auto found = given.find(parameter.name);
+    OwnValue value = found == given.end() ? parameter.default_value(parameters) : found->second;
+    check_own(parameter, value);
+    parameters.own[parameter.name] = std::move(value);
+  }
+  if (algorithm->require) algorithm->require(parameters);
 }
 
 Parameters resolve(const Shape& shape, const Settings& settings) {
@@ -58,9 +103,14 @@ Parameters resolve(const Shape& shape, const Settings& settings) {
                         .t0 = settings.episodes * agents * shape.horizon,
                         .delta = settings.delta,
                         .variant = settings.variant};
-  parameters.c = settings.c ? *settings.c : short_decimal_above(settings.algorithm->default_c(parameters));
-  parameters.iota = settings.iota ? *settings.iota : short_decimal_above(settings.algorithm->default_iota(parameters));
-  validate(parameters);
+  const auto choose_tuning = [&](std::string_view name, const std::optional<Rational>& given,
+                                 const auto& default_value) {
+    if (given && !default_value) refuse_parameter(settings.algorithm, name);
+    return given || !default_value ? given.value_or(0) : short_decimal_above(default_value(parameters));
+  };
+  parameters.c = choose_tuning("c", settings.c, settings.algorithm->default_c);
+  parameters.iota = choose_tuning("iota", settings.iota, settings.algorithm->default_iota);
+  complete(parameters, settings.own);
   return parameters;
 }
 

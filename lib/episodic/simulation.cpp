@@ -33,8 +33,11 @@ Simulation<Number>::Simulation(const EpisodicMdp& mdp, const Settings& settings,
 template <Ordered Number>
 auto Simulation<Number>::start(Random random) const -> Run {
   const int agents = parameters().agents;
-  return {*this, sampling_ == Sampling::leap ? leap_sampler(kernel_, agents, random)
-                                             : step_sampler(kernel_, agents, random, schedule_)};
+  const auto seed = static_cast<std::uint32_t>(Random(Random(random).bits()).bits() >> 33);
+  return {*this,
+          sampling_ == Sampling::leap ? leap_sampler(kernel_, agents, random)
+                                      : step_sampler(kernel_, agents, random, schedule_),
+          seed};
 }
 
 template <Ordered Number>
@@ -45,13 +48,16 @@ Totals<Number> Simulation<Number>::play(Random random, Count most_rounds) const 
 }
 
 template <Ordered Number>
-Simulation<Number>::Run::Run(const Simulation& simulation, std::unique_ptr<Sampler> sampler)
+Simulation<Number>::Run::Run(const Simulation& simulation, std::unique_ptr<Sampler> sampler, std::uint32_t seed)
     : loss_model_(&simulation.loss_),
       sampler_(std::move(sampler)),
       learner_(simulation.make_learner_()),
       loss_(loss_model_->shape.cells() + loss_model_->shape.states),
       starts_(loss_model_->shape.states),
-      episodes_wanted_(simulation.parameters_.t0 / loss_model_->shape.horizon) {}
+      episodes_wanted_(simulation.parameters_.t0 / loss_model_->shape.horizon),
+      byzantine_(simulation.parameters_.byzantine()) {
+  learner_->start(seed);
+}
 
 template <Ordered Number>
 const Counts& Simulation<Number>::Run::play_round(const std::function<void(const Broadcast&, const Counts&)>& watch) {
@@ -75,16 +81,16 @@ template <Ordered Number>
 int Simulation<Number>::Run::changed_steps(const Broadcast& broadcast) {
   if (broadcast.changed_steps && totals_.rounds > 0) return *broadcast.changed_steps;
   const Shape shape = loss_model_->shape;
-  validate(broadcast.policy, shape);
-  if (std::ranges::any_of(broadcast.limits, [](Count limit) { return limit < 1 || limit > limits::steps; }))
-    refuse("a learner gave a limit outside the range 1 to {}", limits::steps);
+  validate(broadcast, shape);
   return std::exchange(earlier_policy_, broadcast.policy) == broadcast.policy ? 0 : shape.horizon;
 }
 
 template <Ordered Number>
 void Simulation<Number>::Run::add_regret(const Counts& counts) {
   const int states = loss_model_->shape.states;
-  for (const Moves& moves : counts) {
+  for (const Moves& moves : std::span(counts).first(byzantine_))
+    totals_.episodes += episodes_of(moves, loss_model_->shape);
+  for (const Moves& moves : std::span(counts).subspan(byzantine_)) {
     for (const Move& move : moves) {
       if (move.from >= states) continue;
       if (starts_[move.from] == 0) started_.push_back(move.from);
@@ -100,6 +106,12 @@ void Simulation<Number>::Run::add_regret(const Counts& counts) {
 
 template class Simulation<double>;
 template class Simulation<Rational>;
+
+void validate(const Broadcast& broadcast, const Shape& shape) {
+  validate(broadcast.policy, shape);
+  if (std::ranges::any_of(broadcast.limits, [](Count limit) { return limit < 1 || limit > limits::steps; }))
+    refuse("a learner gave a limit outside the range 1 to {}", limits::steps);
+}
 
 Schedule worst_starts(const EpisodicMdp& mdp) {
   const auto loss =
@@ -124,12 +136,20 @@ double forecast_seconds(const EpisodicMdp& mdp, const Parameters& parameters, Sa
 
   // Each triple triggers about L times per e-fold of its visits, and M times as often while its threshold is small.
   const double exploring = mdp.shape.triples() * span * (agents / 4 + std::log1p(episodes / span) / 8);
-  const double all_rounds = parameters.properties().paper_trigger ? std::min(episodes, exploring) : episodes;
+  const Properties kept = parameters.properties();
+  const double doublings =
+      mdp.shape.triples() * (1 + parameters.byzantine() + std::log2(1 + agents)) * std::log2(1 + episodes);
+  const double all_rounds = std::min(
+      episodes, kept.doubling_trigger ? doublings : (kept.paper_trigger || !kept.paper_rate ? exploring : episodes));
   const double rounds = std::min(all_rounds, static_cast<double>(most_rounds));
   const double steps = agents * horizon * (rounds < all_rounds / 4 ? rounds : episodes);
   const double draws = sampling == Sampling::step ? steps : std::min(steps, rounds * agents * edges * 10);
   const double switches = std::min(rounds, exploring);
-  const double seconds = draws * 1e-8 + rounds * agents * horizon * 2e-8 + switches * edges * 1e-9;
+  const double planning =
+      kept.model_based ? rounds * edges * mdp.shape.actions * (kept.byzantine_robust ? agents : 1) : 0;
+  const double seconds = draws * 1e-8 + rounds * agents * horizon * 2e-8 + switches * edges * 1e-9 + planning * 3e-9;
+  if (const auto& stated = parameters.algorithm->seconds_per_round)
+    return seconds + rounds * stated(mdp.shape, parameters.agents);
   if (!exact) return seconds;
   // Fractions lengthen with every round, and a gcd costs about the 1.6th power of their length.
   const double words = rounds * std::log2(1 + horizon) / 6;

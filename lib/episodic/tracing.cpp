@@ -1,16 +1,45 @@
 #include "fedq/episodic/tracing.hpp"
 
 namespace fedq {
+namespace {
+
+void require_keys(const trace::Header& header, const Algorithm& algorithm) {
+  for (const auto& [key, value] : header.own) {
+    if (algorithm->has(key)) continue;
+    std::vector<std::string_view> known = algorithm->parameter_names();
+    known.insert(known.end(), trace::episodic_keys.begin(), trace::episodic_keys.end());
+    refuse("{}: unknown key {}{}", header.place, quote(key), did_you_mean(key, known));
+  }
+  for (const auto& [key, is_missing] : {std::pair{"c", algorithm->default_c && !header.c},
+                                        {"iota", algorithm->default_iota && !header.iota},
+                                        {"t0", algorithm->reads_t0_and_delta && !header.t0},
+                                        {"delta", algorithm->reads_t0_and_delta && !header.delta}}) {
+    if (is_missing) refuse("{}: {} needs the key {}", header.place, algorithm->name, quote(key));
+  }
+}
+
+}  // namespace
 
 Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm) {
   if (!header.is_episodic()) refuse("{} needs an episodic model", algorithm->name);
   const auto& mdp = std::get<EpisodicMdp>(header.mdp);
   validate(mdp);
   require_unit_rewards(mdp);
-  Parameters parameters{
-      mdp.shape, algorithm,  header.agents, header.t0.value_or(0), header.delta.value_or(Settings().delta),
-      header.c,  header.iota};
-  validate(parameters);
+  require_keys(header, algorithm);
+  Parameters parameters{mdp.shape,
+                        algorithm,
+                        header.agents,
+                        header.t0.value_or(0),
+                        header.delta.value_or(Settings().delta),
+                        header.c.value_or(0),
+                        header.iota.value_or(0)};
+  try {
+    complete(parameters, header.own);
+  } catch (const InputError& error) {  // which names keys here, and no settings
+    std::string message = error.what();
+    std::ranges::replace(message, '`', '"');
+    refuse("{}: {}", header.place, message);
+  }
   return parameters;
 }
 
@@ -18,10 +47,11 @@ trace::Header header_of(const EpisodicMdp& mdp, const Parameters& parameters, Co
   const Parameters& p = parameters;
   return {.algorithm = p.variant.has_bonus() || p.variant.trigger ? "variant" : p.algorithm->name,
           .agents = p.agents,
-          .c = p.c,
-          .iota = p.iota,
+          .c = p.algorithm->default_c ? std::optional(p.c) : std::nullopt,
+          .iota = p.algorithm->default_iota ? std::optional(p.iota) : std::nullopt,
           .delta = p.delta,
           .t0 = p.t0,
+          .own = p.own,
           .mdp = mdp,
           .rounds = rounds};
 }

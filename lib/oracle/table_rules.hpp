@@ -41,10 +41,10 @@ class TableRules {
         d.quantity = "action";
         d.expected = best_action(cell);
         d.found = policy[cell];
-        d.equation = "(13) the policy plays an action of greatest Q";
+        d.equation = fmt::format("{}the policy plays an action of greatest Q", properties_.paper_rate ? "(13) " : "");
         d.inputs = {{"greatest Q", to_double(best)}, {"Q of the action played", to_double(q_[triple])}};
         d.hint = "a line's policy is the one played in its round, greedy for the q of the line before";
-        if (possibly(q_[triple] >= shape_.horizon))
+        if (properties_.paper_rate && possibly(q_[triple] >= shape_.horizon))
           d.hint = "a known slip gives this: the policy is taken from Q capped at H";
         if (!q_was_logged_)
           d.hint += "; that line has no q, so the replayed table was used, and the update may be the cause";
@@ -67,6 +67,9 @@ class TableRules {
   [[nodiscard]] Verification result() const {
     const Count checked = checked_.case_1 + checked_.case_2;
     Verification result = findings_.result(checked, pending_.case_1 + pending_.case_2 - checked);
+    result.updates = checked;
+    result.has_cases = properties_.paper_rate;
+    if (!result.has_cases) return result;
     result.case_1_updates = checked_.case_1;
     result.case_2_updates = checked_.case_2;
     result.variance_updates = checked_.variance;
@@ -128,6 +131,7 @@ class TableRules {
         ++pending_.variance;
     }
     for (const int cell : open_cells) leave_open(cell, round.policy[cell]);
+    shape_.mirror(q_);
   }
 
   /// Counts do not give the order of the visits. Another order moves Q by less than the spread of the next values.
@@ -148,12 +152,14 @@ class TableRules {
   void judge_q(const trace::Round& round) {
     for (int triple = 0; triple < std::ssize(round.q); ++triple) {
       const bool is_real = triple < shape_.triples();
+      if (!shape_.has(triple)) continue;
       findings_.judge(Rule::update, findings_.agrees(round.q[triple], is_real ? q_[triple] : Real()),
                       [&] { return describe_update(round, triple); });
       if (!is_real || !is_finite(round.q[triple])) continue;
       if (own_) findings_.judge_drift(round.q[triple], Real(own_->q(triple)), shape_.place_of_triple(triple));
       q_[triple] = round.q[triple];
     }
+    shape_.mirror(q_);
     for (int cell = 0; cell < shape_.cells(); ++cell) adopt(cell);
     checked_ = pending_;
   }
@@ -169,16 +175,19 @@ class TableRules {
         d.expected = to_double(expected);
         d.found = to_double(round.v[cell]);
         d.equation = !is_real ? "V is 0 after the last step"
-                              : (properties_.paper_rate ? "(13) V = min(H, max_a Q)" : "V follows from Q");
+                              : (properties_.paper_rate ? "(13) V = min(H, max_a Q)"
+                                                        : (properties_.greedy ? "V = max_a Q" : "V follows from Q"));
         d.hint = last_row_hint;
         if (!is_real) return d;
         const double best = to_double(best_q(cell));
         d.inputs = {{"H", shape_.horizon}, {"max_a Q", best}};
+        d.hint = "V comes from the q of the same line, over all actions";
+        if (!properties_.paper_rate) return d;
         d.hint = hint_for(d,
                           {{"V not capped at H", best},
                            {"V capped at H - h + 1", std::min<double>(best, shape_.horizon - d.step)},
                            {"V from before the update", values_before_[cell]}},
-                          "V comes from the q of the same line, over all actions");
+                          d.hint);
         return d;
       });
     }
@@ -186,8 +195,8 @@ class TableRules {
 
   [[nodiscard]] int best_action(int cell) const {
     const auto row = std::span(q_).subspan(shape_.triple(cell, 0), shape_.actions);
-    return static_cast<int>(std::ranges::max_element(row, {}, [](const Real& q) { return to_double(q); }) -
-                            row.begin());
+    const auto best = std::ranges::max_element(row, {}, [](const Real& q) { return to_double(q); });
+    return shape_.playable(cell, static_cast<int>(best - row.begin()));
   }
 
   [[nodiscard]] Real best_q(int cell) const {
@@ -217,7 +226,9 @@ class TableRules {
     if (!properties_.paper_rate) {
       d.equation = fmt::format("the update of {}", parameters_.algorithm->name);
       d.inputs = {{"N", static_cast<double>(inputs.after.visits)}};
-      d.hint = "the known slips are those of the paper's update, which this algorithm does not have";
+      d.hint = properties_.model_based
+                   ? "every Q is planned afresh from all the data, with the new V of the step after"
+                   : "check the tuning in the first line, and that the update uses the V of the line before";
     } else if (inputs.samples.empty()) {
       d.equation = "a triple that the round did not visit keeps its Q";
       d.inputs = {{"N", static_cast<double>(inputs.after.visits)}, {"visits", 0}};

@@ -29,9 +29,10 @@ constexpr std::string_view one_arm = R"({"horizon": 1, "rewards": [["1/2"]], "tr
 constexpr std::string_view discounted_coin = R"({"discount": "1/2", "rewards": [[1, 0], [-1, "1/2"]],
     "transitions": [[["1/2", "1/2"], ["1/4", "3/4"]], [["2/3", "1/3"], [0, 1]]]})";
 
-std::string episodic_trace(std::string_view model, const Settings& settings, Schedule schedule = {}) {
+std::string episodic_trace(std::string_view model, const Settings& settings, Schedule schedule = {},
+                           Sampling sampling = Sampling::step) {
   const EpisodicMdp mdp = episodic(parse_mdp(model, "vector").mdp);
-  const Simulation<Rational> simulation(mdp, settings, Sampling::step, std::move(schedule));
+  const Simulation<Rational> simulation(mdp, settings, sampling, std::move(schedule));
   std::string lines;
   write_trace(mdp, simulation, 0, 0, [&](std::string_view line) { lines += line; });
   return lines;
@@ -48,6 +49,13 @@ std::string robust_trace(int agents, int byzantine, int buckets, std::string_vie
   std::string lines;
   simulation.write_trace(Random(0), [&](std::string_view line) { lines += line; });
   return lines;
+}
+
+Settings byzantine_settings(const std::string& attack, Count episodes) {
+  return {.algorithm = "byzan-ucbvi",
+          .agents = 4,
+          .episodes = episodes,
+          .own = {{"byzantine", Rational(1)}, {"attack", attack}}};
 }
 
 std::vector<Vector> all_vectors() {
@@ -93,6 +101,25 @@ std::vector<Vector> all_vectors() {
        robust_trace(8, 1, 4, "flip")},
       {"robust-non-finite", "A NaN or an infinity that reaches the median, or spoils the sort.",
        robust_trace(7, 3, 7, "nan")},
+      {"advantage-stages",
+       "A stage closed a visit early or late, either limit rounded the other way, or a Q that changes within a stage.",
+       episodic_trace(coin_moves, {.algorithm = "fedq-advantage", .agents = 2, .episodes = 60, .iota = small})},
+      {"advantage-reference",
+       "In Q2: a Vref that is set too early, too late or twice, sums that are not restarted, or iota in the variances.",
+       episodic_trace(one_action, {.algorithm = "fedq-advantage",
+                                   .agents = 2,
+                                   .episodes = 80,
+                                   .iota = fraction(1, 1'000'000),
+                                   .own = {{"n0", Rational(12)}}})},
+      {"fed-ucbvi-doubling",
+       "Planning with the V of the round before, a variance with divisor N - 1, or Q not capped at H.",
+       episodic_trace(coin_moves, {.algorithm = "fed-ucbvi", .agents = 2, .episodes = 40})},
+      {"fed-ucbvi-pooled", "An agent that still doubles its own count once N has reached nu.",
+       episodic_trace(one_action, {.algorithm = "fed-ucbvi", .agents = 2, .episodes = 100'000}, {}, Sampling::leap)},
+      {"byzan-ucbvi-clique", "A mean over all agents, counts that are not cut, or a U of the largest set alone.",
+       episodic_trace(one_action, byzantine_settings("huge", 100'000), {}, Sampling::leap)},
+      {"byzan-ucbvi-requests", "A server that honours more or fewer than S A H floor(log2 K) requests of one agent.",
+       episodic_trace(one_arm, byzantine_settings("spam", 10'000), {}, Sampling::leap)},
   };
 }
 

@@ -30,12 +30,14 @@ std::string describe(const Verification& v) {
   std::string text =
       fmt::format("{}, {} rounds{}{}\n", name_of(v.verdict), v.rounds, v.reason.empty() ? "" : ": ", v.reason);
   for (const auto& [rule, status] : v.rules) text += fmt::format("  {:<9} {}\n", name_of(rule), name_of(status));
-  if (v.rules.contains(Rule::trigger)) {
+  if (!v.has_cases) {
+    text += fmt::format("updates checked: {}\n", v.updates);
+  } else if (v.rules.contains(Rule::trigger)) {
     text += fmt::format("updates checked: {} in Case 1, {} in Case 2, {} in the variance branch of (17)\n",
                         v.case_1_updates, v.case_2_updates, v.variance_updates);
   }
   if (v.unjudged_updates > 0) text += fmt::format("updates not checked: {}\n", v.unjudged_updates);
-  text += fmt::format("greatest drift from the paper's own table: {:.2g}\n", v.drift);
+  text += fmt::format("greatest drift from the {}'s own table: {:.2g}\n", v.has_cases ? "paper" : "algorithm", v.drift);
   for (const Divergence& divergence : v.divergences) text += '\n' + describe(divergence);
   return text;
 }

@@ -33,7 +33,8 @@ Play paths_of(const EpisodicMdp& mdp, const Settings& settings, Sampling samplin
   TriggerType type_of = [](int, Count) { return 0; };
   std::vector<double> q_star;
   if (has_csv) {
-    if (request.trigger_types) type_of = request.trigger_types(mdp, simulation->parameters());
+    if (request.trigger_types && simulation->parameters().properties().paper_rate)
+      type_of = request.trigger_types(mdp, simulation->parameters());
     for (const Rational& q : solve(mdp).q) q_star.push_back(to_double(q));
   }
   return [=, &mdp, &request](Count path, const Logs& logs) -> Json {
@@ -83,14 +84,12 @@ Player player_of(const EpisodicMdp& mdp, const RunRequest& request, bool has_csv
   const Sampling sampling =
       request.sampling.value_or(schedule.is_plain() && !request.has_worst_starts ? Sampling::leap : Sampling::step);
   const char* sampler = sampling == Sampling::leap ? "leap" : "step";
-  Player player{.settings = {{"algorithm", settings.algorithm->name},
-                             {"agents", settings.agents},
-                             {"t0", parameters.t0},
-                             {"c", to_text(parameters.c)},
-                             {"iota", to_text(parameters.iota)},
-                             {"delta", to_text(parameters.delta)},
-                             {"numbers", exact ? "exact" : "double"},
-                             {"sampler", exhaustive ? "exhaustive" : sampler}},
+  Json shown{{"algorithm", settings.algorithm->name}, {"agents", settings.agents}, {"t0", parameters.t0}};
+  for (const auto& [name, value] : parameters.tuning()) shown[name] = value;
+  shown.update({{"delta", to_text(parameters.delta)},
+                {"numbers", exact ? "exact" : "double"},
+                {"sampler", exhaustive ? "exhaustive" : sampler}});
+  Player player{.settings = std::move(shown),
                 .csv_header =
                     "path,round,episodes,regret,switches,scalars,least_error,greatest_error,trigger_agent,trigger_step,"
                     "trigger_state,trigger_action,trigger_visits,trigger_type\n"};

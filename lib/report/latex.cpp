@@ -73,6 +73,7 @@ std::string model_tables(const Tables<Rational>& mdp, const Solution& solution, 
   Rows rows{{"$h$", "$s$", "$a$", "reward", "next state: probability", "$Q^*$"}};
   const int shown = std::min(mdp.shape.triples(), most_tabulated_rows);
   for (int triple = 0; triple < shown; ++triple) {
+    if (!mdp.shape.has(triple)) continue;
     const Place at = mdp.shape.place_of_triple(triple);
     rows.push_back({std::to_string(at.step), std::to_string(at.state), std::to_string(at.action),
                     to_text(mdp.reward(triple)),
@@ -122,11 +123,16 @@ std::string run_tables(const claims::Path& path, Count rounds) {
                 R"( $Q$ starts at $H$. Visit number $t$ sets $Q \leftarrow (1 - \eta_t) Q + \eta_t (r + V(s') + b_t)$ with $\eta_t = (H + 1) / (H + t)$, )"
                 R"(in the order of agents, or from $N = {}$ on with the round's mean of $V(s')$. The bonus is the part of $Q$ that the $b_t$ make up.)",
                 p.i0());
+  std::string tuning;
+  for (const auto& [name, value] : p.tuning()) {
+    tuning += name == "c" || name == "iota" ? fmt::format("${} = {}$, ", name == "c" ? "c" : R"(\iota)", value)
+                                            : tex(fmt::format("{} = {}, ", name, value));
+  }
   return model_tables(facts.mdp, facts.solution, true) +
-         fmt::format(R"(The run, of {} with $H = {}$, $M = {}$, $c = {}$, $\iota = {}$, $\delta = {}$ and $T_0 = {}$. )"
+         fmt::format(R"(The run, of {} with $H = {}$, $M = {}$, {}$\delta = {}$ and $T_0 = {}$. )"
                      "The first state has the law {}. $N$ counts the visits before the round.{}{}\n{}",
-                     tex(p.algorithm->name), p.shape.horizon, p.agents, to_text(p.c), to_text(p.iota), to_text(p.delta),
-                     p.t0, tex_law(facts.mdp.initial), update, omission(blocks), tabulars("rrrrrp{3.4cm}rrrr", rows));
+                     tex(p.algorithm->name), p.shape.horizon, p.agents, tuning, to_text(p.delta), p.t0,
+                     tex_law(facts.mdp.initial), update, omission(blocks), tabulars("rrrrrp{3.4cm}rrrr", rows));
 }
 
 /// Each agent's message and samples, or where they were not kept the range of the honest messages.
@@ -158,6 +164,7 @@ std::string run_tables(const claims::RobustPath& path, Count epochs) {
   for (Count row = std::max<Count>(0, all - most_tabulated_rows); row < all; ++row) {
     const claims::RobustEpoch& epoch = path.epochs[row / p.shape.pairs()];
     const auto pair = static_cast<int>(row % p.shape.pairs());
+    if (!p.shape.has(pair)) continue;
     rows.push_back({std::to_string(epoch.round), std::to_string(pair / p.shape.actions),
                     std::to_string(pair % p.shape.actions), tex_number(epoch.q_before[pair]), messages_at(epoch, pair),
                     tex_number(epoch.aggregate[pair]), tex_number(epoch.q_after[pair]),

@@ -19,6 +19,18 @@ bool is_baseline(const SweepRequest& request, std::size_t series) {
   return !std::ranges::all_of(request.algorithms, has_one_agent) && has_one_agent(request.algorithms[series]);
 }
 
+bool any_has(const SweepRequest& request, std::string_view parameter) {
+  return std::ranges::any_of(request.algorithms, [&](const Algorithm& each) { return each->has(parameter); });
+}
+
+/// A parameter goes to those of the algorithms that have it. One that none has stays, and is refused.
+void drop_others_tuning(const SweepRequest& request, const Algorithm& algorithm, claims::Overrides& overrides) {
+  const auto is_others = [&](std::string_view name) { return !algorithm->has(name) && any_has(request, name); };
+  if (is_others("c")) overrides.c.reset();
+  if (is_others("iota")) overrides.iota.reset();
+  std::erase_if(overrides.own, [&](const auto& given) { return is_others(given.first); });
+}
+
 RunRequest run_at(const SweepRequest& request, std::size_t series, const Rational& value) {
   const Axis& axis = request.axis;
   RunRequest run = request.run;
@@ -28,6 +40,7 @@ RunRequest run_at(const SweepRequest& request, std::size_t series, const Rationa
   if (axis.name == "samples") set_swept(overrides.samples, axis, value, 1, limits::episodes);
   if (axis.name == "byzantine") set_swept(overrides.byzantine, axis, value, 0, limits::agents);
   if (!request.algorithms.empty()) overrides.algorithm = request.algorithms[series];
+  if (!request.algorithms.empty()) drop_others_tuning(request, request.algorithms[series], overrides);
   if (is_baseline(request, series)) {
     overrides.agents = 1;
     run.schedule.speeds.clear();
@@ -46,8 +59,11 @@ void validate_sweep(const std::vector<LoadedMdp>& models, const SweepRequest& re
   if (std::ranges::any_of(models,
                           [&](const LoadedMdp& each) { return each.mdp.index() != models.front().mdp.index(); }))
     refuse("the models of a sweep must be all episodic or all discounted");
-  if (is_episodic && (axis.name == "samples" || axis.name == "byzantine"))
+  if (is_episodic && (axis.name == "samples" || (axis.name == "byzantine" && !any_has(request, axis.name))))
     refuse("a sweep over {} needs a discounted model; give `discount` G", axis.name);
+  const bool has_byzantine = is_episodic && (axis.name == "byzantine" || run.overrides.byzantine);
+  if (has_byzantine && !run.overrides.agents && run.schedule.speeds.empty() && axis.name != "agents")
+    refuse("give `agents`, so that every point of a sweep with Byzantine agents has as many");
   if (!is_episodic && (axis.name == "episodes" || !request.algorithms.empty()))
     refuse("episodes and their algorithms need an episodic model; give `horizon` H");
   if (axis.name == "agents" && !run.schedule.speeds.empty())
@@ -91,6 +107,9 @@ void summarise(Sweep& sweep, const SweepRequest& request) {
   for (std::size_t index = 0; SweepSeries & series : sweep.series) {
     const bool is_single = is_baseline(request, index++);
     if (is_single) add_note(sweep, series.algorithm + " has one agent throughout");
+    if (any_has(request, "byzantine") && !request.algorithms[index - 1]->has("byzantine") &&
+        (request.run.overrides.byzantine || sweep.axis.name == "byzantine"))
+      add_note(sweep, series.algorithm + " has no Byzantine agents");
     for (Measure& measure : series.measures) {
       for (const std::vector<double>& paths : measure.results) {
         measure.spreads.push_back(spread_of(paths));

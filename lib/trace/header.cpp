@@ -8,11 +8,11 @@ namespace {
 using json::Value;
 
 Mdp read_model(Value model, std::vector<std::string>& notes) {
-  if (model.find("0") || (model.find("P") && !model.find_given("initial_state_distrib")))
+  if (is_bare_table(model) || (model.find("P") && !model.find_given("initial_state_distrib")))
     model.refuse(R"(a Gymnasium table goes in "P", beside "initial_state_distrib" and "horizon" or "discount")");
-  Draft draft = read_any_model(model);
-  if (!draft.horizon && !draft.discount) model.refuse(R"(the model needs "horizon" or "discount")");
-  LoadedMdp loaded = model.blame([&] { return finish(std::move(draft), {}); });
+  OutcomeList list = read_any_model(model);
+  if (!list.horizon && !list.discount) model.refuse(R"(the model needs "horizon" or "discount")");
+  LoadedMdp loaded = build_mdp(std::move(list));
   notes = std::move(loaded.notes);
   return std::move(loaded.mdp);
 }
@@ -23,12 +23,23 @@ Rational number_up_to(Value value, Count most) {
   return number;
 }
 
+OwnValue read_own(Value entry) {
+  if (entry.is_bare_number()) return entry.rational();
+  if (entry.kind() != json::Kind::string)
+    entry.refuse("unknown key {}, or one that needs a number or a word{}", quote(entry.key()),
+                 did_you_mean(entry.key(), episodic_keys));
+  const bool is_number = entry.string().find_first_of(" +-.0123456789") == 0;
+  return is_number ? OwnValue(entry.rational()) : std::string(entry.string());
+}
+
 void read_episodic_keys(Value line, Header& header) {
-  line.allow_only({"format", "algorithm", "agents", "c", "iota", "delta", "t0", "rounds", "mdp", "comment", "extra"});
+  for (const Value entry : line.object()) {
+    if (std::ranges::count(episodic_keys, entry.key()) == 0) header.own.emplace(entry.key(), read_own(entry));
+  }
   if (!header.is_episodic()) line.at("mdp").refuse(R"(an episodic learner needs a model with "horizon")");
   line.at("mdp").blame([&] { require_unit_rewards(std::get<EpisodicMdp>(header.mdp)); });
-  header.c = number_up_to(line.at("c"), limits::tuning);
-  header.iota = number_up_to(line.at("iota"), limits::tuning);
+  if (const auto c = line.find("c")) header.c = number_up_to(*c, limits::tuning);
+  if (const auto iota = line.find("iota")) header.iota = number_up_to(*iota, limits::tuning);
   if (const auto delta = line.find("delta")) {
     header.delta = delta->rational();
     if (!is_inside_unit_interval(*header.delta)) delta->refuse("delta is not in (0, 1)");
@@ -37,14 +48,20 @@ void read_episodic_keys(Value line, Header& header) {
 }
 
 void read_robust_keys(Value line, Header& header) {
-  line.allow_only({"format", "algorithm", "agents", "alpha", "buckets", "q0", "rounds", "mdp", "comment", "extra"});
+  line.allow_only(
+      {"format", "algorithm", "agents", "alpha", "buckets", "q0", "rounds", "mdp", "comment", "extra", "aggregator"});
+  if (const auto name = line.find("aggregator"); name && name->string() != "median-of-means")
+    header.aggregator = name->string();
   if (header.is_episodic()) line.at("mdp").refuse(R"(Robust Fed-Q needs a model with "discount")");
   header.alpha = number_up_to(line.at("alpha"), limits::tuning);
   header.buckets = read_buckets(line.at("buckets"), header.agents);
   const Shape shape = tables_of(header.mdp).shape;
   const auto q0 = line.find("q0");
   if (q0 && q0->kind() == json::Kind::list) {
-    q0->for_each_pair(shape.states, shape.actions, [&](Value entry) { header.q0.push_back(entry.rational()); });
+    q0->for_each_pair(shape.states, shape.actions, [&](Value entry) {
+      header.q0.push_back(shape.has(static_cast<int>(header.q0.size())) ? entry.rational() : 0);
+    });
+    shape.mirror(header.q0);
   } else {
     header.q0.assign(shape.pairs(), q0 ? q0->rational() : Rational(0));
   }
@@ -59,7 +76,10 @@ Header read_header(Value line, std::vector<std::string>& notes) {
   header.agents =
       static_cast<int>(line.at("agents").count(1, std::min<Count>(limits::agents, limits::agent_cells / entries)));
   if (const auto rounds = line.find("rounds")) header.rounds = rounds->count(1, limits::steps);
-  (header.algorithm == robust_algorithm || line.find("alpha") ? read_robust_keys : read_episodic_keys)(line, header);
+  header.place = line.place();
+  const bool is_robust =
+      header.algorithm == robust_algorithm || (line.find("alpha") && (line.find("buckets") || !header.is_episodic()));
+  (is_robust ? read_robust_keys : read_episodic_keys)(line, header);
   return header;
 }
 

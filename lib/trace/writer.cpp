@@ -34,6 +34,13 @@ void append_table(std::string& out, std::initializer_list<int> sizes,
   json::append_table(out, sizes, [&](int i) { append(out, table[i]); });
 }
 
+/// Likewise, with null for an action that is not available.
+void append_q(std::string& out, std::initializer_list<int> sizes, const Shape& shape,
+              const std::ranges::random_access_range auto& q) {
+  if (shape.has_every_action() || std::ssize(q) < shape.triples()) return append_table(out, sizes, q);
+  json::append_table(out, sizes, [&](int i) { shape.has(i) ? append(out, q[i]) : void(out += "null"); });
+}
+
 /// A table of rows, each an object from next state to count.
 void append_counts(std::string& out, std::initializer_list<int> sizes, int states, Moves moves) {
   sort_and_merge(moves);
@@ -63,10 +70,14 @@ std::string to_line(const Header& header) {
                                 nlohmann::json(header.algorithm).dump(), header.agents);
   if (header.rounds) out += fmt::format(R"(,"rounds":{})", *header.rounds);
   if (header.is_episodic()) {
-    out += fmt::format(R"(,"c":"{}","iota":"{}")", to_text(header.c), to_text(header.iota));
+    if (header.c) out += fmt::format(R"(,"c":"{}")", to_text(*header.c));
+    if (header.iota) out += fmt::format(R"(,"iota":"{}")", to_text(*header.iota));
+    for (const auto& [key, value] : header.own)
+      out += fmt::format(",{}:{}", nlohmann::json(key).dump(), nlohmann::json(value_text(value)).dump());
     if (header.delta) out += fmt::format(R"(,"delta":"{}")", to_text(*header.delta));
     if (header.t0) out += fmt::format(R"(,"t0":{})", *header.t0);
   } else {
+    if (!header.aggregator.empty()) out += R"(,"aggregator":)" + nlohmann::json(header.aggregator).dump();
     out += fmt::format(R"(,"alpha":"{}","buckets":{},"q0":)", to_text(header.alpha),
                        nlohmann::json(header.buckets).dump());
     append_table(out, {tables_of(header.mdp).shape.states, tables_of(header.mdp).shape.actions}, header.q0);
@@ -81,8 +92,9 @@ std::string to_line(const Shape& shape, const Epoch<Number>& epoch) {
   if (std::ssize(epoch.messages) != shape.pairs() || !std::ranges::all_of(epoch.messages, has_all_agents))
     refuse("an epoch needs a message for each pair and agent");
   std::string out = R"({"messages":)";
-  json::append_table(out, std::array{agents, shape.states, shape.actions},
-                     [&](int i) { append(out, epoch.messages[i % shape.pairs()][i / shape.pairs()]); });
+  json::append_table(out, std::array{agents, shape.states, shape.actions}, [&](int i) {
+    shape.has(i) ? append(out, epoch.messages[i % shape.pairs()][i / shape.pairs()]) : void(out += "null");
+  });
   out += R"(,"counts":)";
   json::append_table(out, std::array{agents}, [&](int agent) {
     if (const auto& moves = epoch.counts[agent]) {
@@ -92,7 +104,7 @@ std::string to_line(const Shape& shape, const Epoch<Number>& epoch) {
     }
   });
   out += R"(,"q":)";
-  append_table(out, {shape.states, shape.actions}, epoch.q);
+  append_q(out, {shape.states, shape.actions}, shape, epoch.q);
   return out + "}\n";
 }
 
@@ -129,7 +141,7 @@ std::string RoundWriter::to_line(const Policy& policy, const Counts& counts, std
   append_table(out, {shape.horizon, shape.states}, policy);
   append_samples(out, policy, counts);
   out += R"(,"q":)";
-  append_table(out, {shape.horizon, shape.states, shape.actions}, q);
+  append_q(out, {shape.horizon, shape.states, shape.actions}, shape, q);
   out += R"(,"v":)";
   append_table(out, {shape.horizon, shape.states}, v);
   return out + "}\n";

@@ -14,13 +14,8 @@ template <Ordered Number>
 EpisodicRun simulate(const claims::Case& of) {
   const Simulation<Number> simulation(of.mdp, of.settings);
   const Parameters& p = simulation.parameters();
-  EpisodicRun made{{.algorithm = p.algorithm->name,
-                    .agents = p.agents,
-                    .c = p.c,
-                    .iota = p.iota,
-                    .delta = p.delta,
-                    .t0 = p.t0,
-                    .mdp = of.mdp}};
+  EpisodicRun made{header_of(of.mdp, p, 0)};
+  made.header.rounds.reset();
   const std::uint64_t seed = any_random().bits();
   write_trace(of.mdp, simulation, seed, 0, [&](std::string_view text) { made.text += text; });
   for (auto run = simulation.start(Random(seed, 0)); !run.is_over();) {

@@ -165,6 +165,17 @@ void add_numbers() {
   });
 }
 
+void add_rivals() {
+  for (const std::string model : {"random:H=5,S=3,A=2,seed=1", "random:H=5,S=20,A=4,seed=1"}) {
+    const std::string baseline = "round/fedq-hoeffding/" + model;
+    for (const auto name :
+         {Algorithm::fedq_hoeffding, Algorithm::fedq_advantage, Algorithm::fed_ucbvi, Algorithm::byzan_ucbvi}) {
+      paths<double>(fmt::format("round/{}/{}", name, model), name == Algorithm::fedq_hoeffding ? "" : baseline, model,
+                    {.algorithm = name, .agents = 10, .episodes = 1'000'000'000'000}, &Totals<double>::rounds);
+    }
+  }
+}
+
 void add_commands() {
   const std::string deep = "fedq simulate random:H=5,S=3,A=2,seed=1 --agents 10 --c 2 --iota 1";
   command("fedq/start", "", "fedq --version");
@@ -238,6 +249,7 @@ int main(int argc, char** argv) {
   add_commands();  // first, while this process is small: a child starts with its parent's memory
   add_samplers();
   add_numbers();
+  add_rivals();
   Ratios ratios;
   with_jobs(1, [&] { benchmark::RunSpecifiedBenchmarks(&ratios); });
   std::filesystem::remove_all(scratch);

@@ -27,7 +27,8 @@ std::vector<Lines> vectors(bool robust) {
     if (entry.path().extension() != ".jsonl" || entry.path().filename().string().starts_with("robust") != robust)
       continue;
     std::ifstream file(entry.path());
-    traces.push_back(lines_of({std::istreambuf_iterator<char>(file), {}}));
+    Lines lines = lines_of({std::istreambuf_iterator<char>(file), {}});
+    if (robust || lines.front().contains("c")) traces.push_back(std::move(lines));  // the outsider knows no rival
   }
   return traces;
 }
@@ -377,7 +378,7 @@ TEST(Oracle, JudgesTheOddCorners) {
 }
 
 TEST(Oracle, JudgesRoundsThatAProgramHandsOver) {
-  const trace::Header header{.algorithm = "fedq-hoeffding", .c = 0, .mdp = model(lottery)};
+  const trace::Header header{.algorithm = "fedq-hoeffding", .c = 0, .iota = 0, .mdp = model(lottery)};
   const trace::Round good{.policy = Policy(4), .counts = {{{3, 4, 1}, {0, 3, 1}}}, .q = {2, 2, 2, 2, 2, 2, 1, 2}};
   const auto result_of = [&](const auto& change) {
     trace::Round round = good;

@@ -104,7 +104,7 @@ std::vector<AnyCase> cases_on(const Mdp& mdp, const Overrides& overrides = {});
 /// Reads a whole trace. A table entry is trusted to within `tolerance` * max(1, |entry|) unless it is exact.
 RecordedCase read_case(trace::Reader& reader, double tolerance = screening_margin);
 
-/// A case for each model and settings among these traces, of which only one is in memory at a time. What was adjusted
+/// A case for each model and settings among these traces, of which a thread holds one at a time. What was adjusted
 /// in the models, and which traces repeat a run, is added to `notes`.
 std::vector<RecordedCase> read_cases(const std::vector<std::string>& files, double tolerance = screening_margin,
                                      std::vector<std::string>* notes = nullptr);

@@ -85,6 +85,11 @@ struct Revision {
   Real value;
 };
 
+/// A learner's note, from the end of a round.
+struct Noted : Note<Real> {
+  Count round = 0;
+};
+
 /// One run of an episodic learner, recorded whole. Every list is in order of time.
 struct Path final : CommonPath {
   using Facts = claims::Facts;
@@ -98,6 +103,7 @@ struct Path final : CommonPath {
   std::vector<Revision> q_revisions;
   std::vector<Revision> v_revisions;
   std::vector<Real> variances;  // the server's (16) after each block, on an exact path that keeps them
+  std::vector<Noted> notes;     // none on a trace
   Count switches = 0;
   Count unlogged_rounds = 0;  // of a trace, without Q
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "fedq/episodic/learner.hpp"
+#include "fedq/trace/tuning.hpp"
 
 namespace fedq {
 
@@ -17,6 +18,18 @@ struct Properties {
   bool paper_rate = false;     // the updates (11) to (13), whatever the bonus; so only visited triples change
   bool paper_trigger = false;  // (4)
   bool one_agent = false;      // who ends a round after every episode
+
+  // Of learners without the paper's rate. docs/rivals.md has the rules that these stand for.
+  bool greedy = false;               // V = max Q, and the policy plays an action of greatest Q
+  bool stages = false;               // FedQ-Advantage's stages and limits; Q changes at a stage's end, and never rises
+  bool reference_advantage = false;  // its update, with a Vref that is set once, at `n0` visits
+  bool model_based = false;          // after each round, value iteration on all the data
+  bool doubling_trigger = false;     // an agent ends the round when a count of its own doubles
+  bool pooled_trigger = false;       // but from Fed-UCBVI's nu on, when it has played ceil(N / M) times
+  bool byzantine_robust = false;     // Byzan-UCBVI's estimator, and its budget of requests
+
+  /// It plays no action that a state does not have, and its Q for one repeats the stand-in's, as Shape says.
+  bool skips_unavailable = false;
 
   [[nodiscard]] bool is_bernstein() const { return bonus == Bonus::bernstein; }
 };
@@ -43,20 +56,41 @@ Factories factories_of() {
           factory(std::type_identity<Interval>()), factory(std::type_identity<Bracket>())};
 }
 
-/// A row of the table of algorithms.
+/// A parameter that only some algorithms have. Regret leaves out as many agents, from 0 on, as one called `byzantine`.
+struct OwnParameter {
+  std::string name;
+  std::function<OwnValue(const Parameters&)> default_value;  // which may read c, iota and those listed before it
+  Count least = 0;
+  Count most = limits::tuning;
+  bool is_whole = false;
+  std::vector<std::string_view> words;  // if there are any, it is one of them and no number
+};
+
+/// A row of the table of algorithms. It has no c or no iota if that default is empty.
 struct AlgorithmEntry {
   std::string name;
   Factories factories;
   Properties properties;
   std::function<Real(const Parameters&)> default_c = [](const Parameters&) { return Real(1); };
   std::function<Real(const Parameters&)> default_iota = default_c;
+  std::vector<OwnParameter> own;
+  bool reads_t0_and_delta = false;                 // while it learns, so that a trace must state them
+  std::function<void(const Parameters&)> require;  // refuses what the ranges above cannot
+  /// Only for a learner far slower than ours. Budgets read it in place of a clock, so it need only be roughly right.
+  std::function<double(const Shape&, int agents)> seconds_per_round;
+
+  /// Of all its parameters, c and iota first.
+  [[nodiscard]] std::vector<std::string_view> parameter_names() const;
+  [[nodiscard]] bool has(std::string_view parameter) const;
 };
 
 /// An entry, from the table by its name or one's own.
 class Algorithm {
  public:
   static constexpr std::string_view fedq_hoeffding = "fedq-hoeffding", fedq_bernstein = "fedq-bernstein",
-                                    ucb_hoeffding = "ucb-hoeffding", ucb_bernstein = "ucb-bernstein";
+                                    ucb_hoeffding = "ucb-hoeffding", ucb_bernstein = "ucb-bernstein",
+                                    fedq_advantage = "fedq-advantage", byzan_ucbvi = "byzan-ucbvi",
+                                    fed_ucbvi = "fed-ucbvi";
 
   Algorithm() : Algorithm(fedq_hoeffding) {}
   Algorithm(std::string_view name);

@@ -36,6 +36,7 @@ struct Settings {
   std::optional<Rational> c;  // c' for Bernstein
   std::optional<Rational> iota;
   Variant variant;
+  OwnValues own;  // any of the algorithm's own parameters
 };
 
 /// Settings made definite for one model.
@@ -48,6 +49,17 @@ struct Parameters {
   Rational c;
   Rational iota;
   Variant variant;
+  OwnValues own;  // all of the algorithm's own parameters
+
+  [[nodiscard]] const Rational& number(const std::string& name) const { return std::get<Rational>(own.at(name)); }
+  [[nodiscard]] Count count(const std::string& name) const { return static_cast<Count>(floor_of(number(name))); }
+  [[nodiscard]] const std::string& word(const std::string& name) const { return std::get<std::string>(own.at(name)); }
+  /// Each parameter that the algorithm has, as text.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> tuning() const;
+  /// Agents 0 to B - 1 are Byzantine.
+  [[nodiscard]] int byzantine() const { return own.contains("byzantine") ? static_cast<int>(count("byzantine")) : 0; }
+  /// Per agent: T_0 / (M H), rounded up.
+  [[nodiscard]] Count episodes() const { return (t0 - 1) / shape.horizon / agents + 1; }
 
   /// The algorithm's, less what the variant replaces.
   [[nodiscard]] Properties properties() const;
@@ -64,6 +76,9 @@ struct Parameters {
 /// Refuses a shape, a number of agents or a tuning that no learner can have.
 void validate(const Parameters& parameters);
 
+/// Sets the algorithm's own parameters, to their defaults unless they are given, and then validates all.
+void complete(Parameters& parameters, const OwnValues& given);
+
 /// Refuses settings that are invalid or past a limit.
 Parameters resolve(const Shape& shape, const Settings& settings);
 
@@ -77,6 +92,8 @@ template <Scalar Number>
 LearnerMaker<Number> learner_maker(const EpisodicMdp& mdp, const Parameters& parameters) {
   if (!runs_in<Number>(parameters))
     refuse("{} does not run in the numbers that this needs", parameters.algorithm->name);
+  if (!mdp.shape.has_every_action() && !parameters.algorithm->properties.skips_unavailable)
+    refuse("{} needs every action in every state, which this model does not have", parameters.algorithm->name);
   return std::get<Factory<Number>>(parameters.algorithm->factories)(mdp, parameters);
 }
 

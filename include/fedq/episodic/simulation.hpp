@@ -17,7 +17,7 @@ struct Totals {
   Count rounds = 0;
   Count switches = 0;  // Definition 2.3
   Count scalars = 0;   // sent either way, stop signals aside
-  Number regret{};
+  Number regret{};     // of the agents that are not Byzantine
 };
 
 /// What all paths of one learner on one model share. Threads may use it together.
@@ -50,7 +50,7 @@ class Simulation {
 template <Ordered Number>
 class Simulation<Number>::Run {
  public:
-  Run(const Simulation& simulation, std::unique_ptr<Sampler> sampler);
+  Run(const Simulation& simulation, std::unique_ptr<Sampler> sampler, std::uint32_t seed);
 
   /// Line 3: whether T_0 steps have been played.
   [[nodiscard]] bool is_over() const { return totals_.episodes >= episodes_wanted_; }
@@ -76,8 +76,12 @@ class Simulation<Number>::Run {
   std::vector<Count> starts_;  // by state; all 0 between rounds
   std::vector<int> started_;
   Count episodes_wanted_;
+  int byzantine_;
   Totals<Number> totals_;
 };
+
+/// Refuses a policy or limits that no round can be played with.
+void validate(const Broadcast& broadcast, const Shape& shape);
 
 /// An adversary that starts every episode in the state where the policy loses most.
 Schedule worst_starts(const EpisodicMdp& mdp);

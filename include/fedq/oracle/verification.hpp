@@ -33,7 +33,9 @@ struct Verification {
   std::string reason;  // for `incomplete`
   Count rounds = 0;
   std::map<Rule, Status> rules;
-  Count case_1_updates = 0;  // that a logged q covered
+  Count updates = 0;      // of an episodic learner, that a logged q covered
+  bool has_cases = true;  // whether the next three apply, which are FedQ's
+  Count case_1_updates = 0;
   Count case_2_updates = 0;
   Count variance_updates = 0;  // of either case, in the first branch of (17)
   Count unjudged_updates = 0;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "fedq/sampling/counts.hpp"
+#include "fedq/trace/tuning.hpp"
 
 namespace fedq::trace {
 
@@ -17,10 +19,11 @@ struct Header {
   int agents = 1;
 
   // For an episodic learner.
-  Rational c;
-  Rational iota;
+  std::optional<Rational> c;
+  std::optional<Rational> iota;
   std::optional<Rational> delta;
   std::optional<Count> t0;
+  OwnValues own;  // every other key; the algorithm refuses those that are not its parameters
 
   // For Robust Fed-Q.
   Rational alpha;
@@ -28,10 +31,15 @@ struct Header {
   std::vector<Rational> q0;  // by pair
 
   Mdp mdp;
-  std::optional<Count> rounds;  // if given, a trace with any other number is refused
+  std::optional<Count> rounds;           // if given, a trace with any other number is refused
+  std::string aggregator;                // of Robust Fed-Q, unless it is the median of means
+  std::string place = "the first line";  // for messages
 
   [[nodiscard]] bool is_episodic() const { return std::holds_alternative<EpisodicMdp>(mdp); }
 };
+
+inline constexpr std::array<std::string_view, 11> episodic_keys{
+    "format", "algorithm", "agents", "c", "iota", "delta", "t0", "rounds", "mdp", "comment", "extra"};
 
 /// A round. With its tables left out it is all integers, and can be replayed in any number type.
 struct Round {

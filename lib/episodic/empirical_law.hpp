@@ -1,0 +1,44 @@
+#pragma once
+
+#include "fedq/episodic/parameters.hpp"
+
+namespace fedq {
+
+/// Where the visits to one triple have led.
+class EmpiricalLaw {
+ public:
+  void add(const Move& move) {
+    auto found = std::ranges::lower_bound(next_, move.to, {}, &Next::first);
+    if (found == next_.end() || found->first != move.to) found = next_.insert(found, {move.to, 0});
+    found->second += move.count;
+    visits_ += move.count;
+  }
+
+  [[nodiscard]] Count visits() const { return visits_; }
+
+  /// Of a function of the next cell. It needs a visit.
+  template <Scalar Number>
+  [[nodiscard]] Number mean(std::invocable<int> auto of) const {
+    Number sum{};
+    for (const auto& [cell, count] : next_) sum += Number(count) * of(cell);
+    return sum / Number(visits_);
+  }
+
+  bool operator==(const EmpiricalLaw&) const = default;
+
+ private:
+  using Next = std::pair<int, Count>;
+
+  Count visits_ = 0;
+  std::vector<Next> next_;
+};
+
+/// For a learner in which each agent keeps something for each triple.
+inline void require_room_for_models(const Parameters& p) {
+  if (Count{p.agents} * p.shape.triples() > limits::triples) {
+    refuse("{} keeps a table for each agent, and agents times triples is past the limit of {}; lower `agents`",
+           p.algorithm->name, limits::triples);
+  }
+}
+
+}  // namespace fedq

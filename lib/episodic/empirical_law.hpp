@@ -8,7 +8,7 @@ namespace fedq {
 class EmpiricalLaw {
  public:
   void add(const Move& move) {
-    auto found = std::ranges::lower_bound(next_, move.to, {}, &Next::first);
+    auto found = place_of(move.to);
     if (found == next_.end() || found->first != move.to) found = next_.insert(found, {move.to, 0});
     found->second += move.count;
     visits_ += move.count;
@@ -28,6 +28,13 @@ class EmpiricalLaw {
 
  private:
   using Next = std::pair<int, Count>;
+
+  /// In a row without holes it needs no search.
+  std::vector<Next>::iterator place_of(int cell) {
+    const int guess = next_.empty() ? -1 : cell - next_.front().first;
+    if (guess >= 0 && guess < std::ssize(next_) && next_[guess].first == cell) return next_.begin() + guess;
+    return std::ranges::lower_bound(next_, cell, {}, &Next::first);
+  }
 
   Count visits_ = 0;
   std::vector<Next> next_;

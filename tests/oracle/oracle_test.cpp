@@ -335,9 +335,11 @@ TEST(Oracle, TakesANumberThatIsNotFiniteForADivergenceAtItsCell) {
 
 TEST(Oracle, RefusesAHeaderThatNoLearnerCanHave) {
   const EpisodicMdp mdp = model(lottery);
-  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "fedq-hoeffding", .agents = 0, .mdp = mdp}), "agents");
-  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "ucb-hoeffding", .agents = 2, .mdp = mdp}), "one agent");
-  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "ucb-hoeffding", .iota = -1, .mdp = mdp}), "iota");
+  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "fedq-hoeffding", .agents = 0, .c = 1, .iota = 1, .mdp = mdp}),
+                 "agents");
+  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "ucb-hoeffding", .agents = 2, .c = 1, .iota = 1, .mdp = mdp}),
+                 "one agent");
+  EXPECT_REFUSED(oracle::EpisodicVerifier({.algorithm = "ucb-hoeffding", .c = 1, .iota = -1, .mdp = mdp}), "iota");
   const DiscountedMdp forest = discounted_model("forest", 0);
   EXPECT_REFUSED(oracle::RobustVerifier({.algorithm = robust_name, .agents = -1, .mdp = forest}), "agents");
   EXPECT_REFUSED(oracle::RobustVerifier({.algorithm = robust_name, .alpha = -1, .mdp = forest}), "alpha");

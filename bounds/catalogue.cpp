@@ -1,4 +1,5 @@
 #include "exponents.hpp"
+#include "proofs.hpp"
 #include "topics.hpp"
 
 namespace fedq {
@@ -15,6 +16,10 @@ const std::vector<claims::Claim>& catalogue() {
     }
     auto exponents = stated_exponents();
     for (Claim& claim : joined) claim.exponents = exponents[claim.id];
+    auto steps = proof_steps();
+    for (Claim& claim : joined)
+      claim.rests_on.insert(claim.rests_on.end(), steps[claim.id].begin(), steps[claim.id].end());
+    for (Claim& claim : joined) claim.is_main |= claim.source.starts_with("Theorem") || claim.id == "rfq-main";
     return joined;
   }();
   return all;

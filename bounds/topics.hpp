@@ -32,6 +32,13 @@ Claims robust_schedule_claims();
 Claims robust_aggregate_claims();
 Claims robust_error_claims();
 
+/// For a body that reads `Block::bonus`, which a learner of any properties may keep to itself.
+inline bool shows_bonus(const Path& path, Judge& judge) {
+  const bool is_shown = std::ranges::all_of(path.blocks, [](const Block& block) { return is_finite(block.bonus); });
+  if (!is_shown) judge.skip("the learner does not show its bonus");
+  return is_shown;
+}
+
 /// A claim that fails with probability at most delta, and never on the event `given` if there is one.
 inline Claim probable_claim(std::string id, std::string source, std::string statement, Hypotheses hypotheses,
                             Event<Path> given, void (*check)(const Path&, Judge&)) {

@@ -67,7 +67,12 @@ LoadedMdp Arguments::model(const std::string& source) const {
 
 std::vector<std::string> Arguments::inputs() const {
   if (command != "check") return words;
-  const auto input = has(option::mdp) ? text(option::mdp) : text(option::trace);
+  if (const auto traces = repeated.find(option::trace.name); traces != repeated.end()) {
+    std::vector<std::string> files = traces->second;
+    files.insert(files.end(), words.begin(), words.end());
+    return files;
+  }
+  const auto input = text(option::mdp);
   return input ? std::vector{*input} : std::vector<std::string>();
 }
 

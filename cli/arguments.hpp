@@ -29,7 +29,9 @@ std::vector<std::string> split_list(const std::string& list);
 struct Arguments {
   std::string command;
   std::vector<std::string> words;
-  std::map<std::string, std::string, std::less<>> options;  // a flag has an empty value
+  std::map<std::string, std::string, std::less<>> options;        // a flag has an empty value
+  std::vector<std::string> program;                               // the words after `--`, which run a learner
+  std::map<std::string_view, std::vector<std::string>> repeated;  // every value of an option that may repeat
 
   [[nodiscard]] bool has(const Option& which) const { return options.contains(which.name); }
   [[nodiscard]] std::optional<std::string> text(const Option& which) const;

@@ -21,7 +21,10 @@ bool is_tuned(const Facts& facts) {
          certainly(facts.c >= least_c) && certainly(facts.iota >= facts.paper_iota);
 }
 
-Constants::Constants(const Facts& f) : root(sqrt(pow(f.H, 3) * f.iota)) {
+Constants::Constants(const Facts& f) {
+  // Another learner need not use the iota that it is given, so its bounds have at least the paper's.
+  const Real iota = paper_bonus.is_met(f) || f.learner.paper_rate ? f.iota : greater(f.iota, f.paper_iota);
+  root = sqrt(pow(f.H, 3) * iota);
   const Real pairs = f.S * f.A;
   const Real kappa = (2 * f.H + 2) / (2 * f.H + 1);
   const bool is_bernstein = f.parameters.algorithm->properties.is_bernstein();  // c is its c', even under a variant
@@ -34,7 +37,7 @@ Constants::Constants(const Facts& f) : root(sqrt(pow(f.H, 3) * f.iota)) {
 
   // X3 gives c0 for any c >= 2/3 such that Lambda <= (kappa + 1) c sqrt(H^3 iota).
   c0 = (f.shape.horizon == 1 ? 129 : 72) * pow(greater(greater(bonus_c / kappa, noise_c), f.lift(Real(2) / 3)), 2);
-  leading = pow(f.H, 6) * pairs * f.iota;
+  leading = pow(f.H, 6) * pairs * iota;
   gap_free = f.M * pairs * (pow(f.H, 5) + pow(f.H, 2) * root);
   f_leading = 394 * pow(lambda, 2) * pairs * f.L * (2 * f.H + 1) / 100;
   f_gap_free = 32 * f.M * pairs * f.L * (f.H * (2 * f.L + 1) + 2 * lambda) / 10;

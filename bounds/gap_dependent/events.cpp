@@ -34,6 +34,8 @@ void is_optimistic(const Path& path, Judge& judge) {
   const auto judge_entry = [&](const Place& place, std::string_view part, const Real& best, const Real& entry,
                                const Real& noise) {
     judge.at(place).part(part).sides("the downward noise -Z_t", "the bonus and carried error that cover it");
+    if (!shows_noise(facts) && certainly(best > 0))
+      return judge.sides("the optimal value", "the learner's").at_most(best, entry);
     certainly(best > 0) ? judge.at_most_from(best + noise, best, entry)
                         : judge.require(best <= entry, "0 <= the entry");  // any bonus does
   };
@@ -41,20 +43,21 @@ void is_optimistic(const Path& path, Judge& judge) {
   const auto judge_values_before = [&](Count round) {
     for (; value != path.v_revisions.end() && value->round < round; ++value) {
       if (!certainly(value->value >= facts.H))
-        judge_entry(facts.shape.place_of_cell(value->index, value->round), "V* <= V", facts.v_star[value->index],
+        judge_entry(facts.shape.place_of_cell(value->index, value->round), "V* <= V",
+                    value->value.is_exact() ? Real(facts.solution.v[value->index]) : facts.v_star[value->index],
                     value->value, 0);
     }
   };
   std::vector<Real> noise(facts.shape.triples());
   auto block = path.blocks.begin();
   for (const auto& [round, triple, q] : path.q_revisions) {
-    for (; block != path.blocks.end() && block->round <= round; ++block)
+    for (; shows_noise(facts) && block != path.blocks.end() && block->round <= round; ++block)
       noise[block->triple] = path.shared<Unrolled>().noise[path.index_of(*block)];
     judge_values_before(round);
     judge_entry(facts.shape.place_of_triple(triple, round), "Q* <= Q", facts.q_star[triple], q, noise[triple]);
   }
   judge_values_before(limits::steps);
-  if (path.q_revisions.empty()) return judge.skip("the trace logs no Q");
+  if (path.q_revisions.empty()) return judge.skip(facts.simulated ? "Q stayed at H" : "the trace logs no Q");
   if (facts.every_table) return;
   const std::string seen =
       fmt::format("the {} of {} rounds that log Q", path.length() - path.unlogged_rounds, path.length());

@@ -105,13 +105,13 @@ Claim total_weight_does_not_grow() {
     }
   };
   return sure_claim("eq-31", "Equation (31)", "Handing weights back does not raise their sum.",
-                    {paper_trigger, paper_rate, exact}, check);
+                    {paper_trigger, paper_weights, exact}, check);
 }
 
 Claim largest_weight_grows_little() {
   const auto check = [](const Path& path, Judge& judge) { bound_largest_weight(path, exp(3 / path.facts->H), judge); };
   return sure_claim("eq-32", "Equation (32)", "Handing weights back raises the largest by a factor of at most e^(3/H).",
-                    {paper_trigger, paper_rate}, check);
+                    {paper_trigger, paper_weights}, check);
 }
 
 Claim one_visit_gets_little() {
@@ -122,7 +122,7 @@ Claim one_visit_gets_little() {
   return sure_claim("eq-34", "Equation (34)",
                     "For each visit i, sum_k n^k eta-tilde_i^{N^k} over later rounds with N^k >= i0 is at most "
                     "e^(1/H) (1 + 1/H); the paper has e^(3/H).",
-                    {paper_trigger, paper_rate}, check);
+                    {paper_trigger, paper_weights}, check);
 }
 
 Claim repeated_handing_back() {
@@ -146,7 +146,7 @@ Claim repeated_handing_back() {
   };
   return sure_claim("eq-40", "Equation (40)",
                     "Weights that total at most 1, handed back d < H times, total at most e^(3d/H) < 27 on any visit.",
-                    {paper_trigger, paper_rate}, check);
+                    {paper_trigger, paper_weights}, check);
 }
 
 /// Lemma F.3 with the constants of X3, for weight 1 on the `chosen` visits of one step.
@@ -191,7 +191,7 @@ Claim weighted_errors() {
           "sum w (Q - Q*) at step h is at most 2 sqrt(2) (e - 1) (H - h + 1) Lambda sqrt(S A |w|_inf |w|_1), plus the "
           "handed-back weights times Y.",
           Kind::big_o,
-          OnPaths{.hypotheses = {paper_bonus, paper_trigger, every_table, paper_rate}, .given = g1, .check = check}};
+          OnPaths{.hypotheses = {paper_bonus, paper_trigger, every_table, paper_weights}, .given = g1, .check = check}};
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ Claim block_weights_sum() {
     }
   };
   return {"lemma-e.2b", "Lemma E.2(b)", "eta-tilde and eta have the same sum over each block, so eta-tilde sums to 1.",
-          Kind::identity, OnPaths{.hypotheses = {paper_rate, exact}, .check = check}};
+          Kind::identity, OnPaths{.hypotheses = {paper_weights, exact}, .check = check}};
 }
 
 // The first visit of a block has its least eta, and the ratio does not change after the block.
@@ -93,7 +93,7 @@ Claim averaging_changes_weights_little() {
   };
   return {"lemma-e.2c", "Lemma E.2(c)",
           "eta-tilde_i^t <= e^(1/(H+1)) eta_i^t when t ends a block; the paper has e^(1/H).", Kind::sure,
-          OnPaths{.hypotheses = {paper_trigger, paper_rate}, .check = check}};
+          OnPaths{.hypotheses = {paper_trigger, paper_weights}, .check = check}};
 }
 
 Claim weights_fade_slowly() {

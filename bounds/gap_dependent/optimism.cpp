@@ -5,6 +5,7 @@ namespace {
 
 /// Q - Q* <= sum_i eta-tilde_i (V^{k_i} - V*)(s'_i) + `factor` beta_t, at each triple that is `chosen`.
 void bound_error(const Path& path, int factor, std::predicate<const Block&> auto chosen, Judge& judge) {
+  if (!shows_bonus(path, judge)) return;
   const auto& carried = path.shared<Unrolled>().carried;
   for (const Block& block : path.blocks) {
     if (!chosen(block)) continue;
@@ -30,7 +31,8 @@ Claim bernstein_bounds() {
   const auto check = [](const Path& path, Judge& judge) {
     is_optimistic(path, judge);
     const Facts& f = *path.facts;
-    if (!f.every_table || !f.learner.paper_trigger || !f.learner.paper_rate) return judge.only("its lower bound");
+    if (!f.every_table || !f.learner.paper_trigger || !f.learner.paper_rate || !shows_bonus(path, judge))
+      return judge.only("its lower bound");
     bound_error_by_twice_the_bonus(path, judge);
   };
   return probable_claim("lemma-f.2", "Lemma F.2",
@@ -47,13 +49,13 @@ Claim noise_bound() {
   return probable_claim(
       "x1-optimism", "X1",
       "|Z_t| <= c*(H) sqrt(H^3 iota / t) at every triple and block end, so any c >= c*(H) gives optimism.",
-      {paper_trigger, paper_rate, in_turns}, {}, check);
+      {paper_trigger, paper_weights, in_turns}, {}, check);
 }
 
 }  // namespace
 
 Claims optimism_claims() {
-  const Hypotheses upper{hoeffding, paper_trigger, every_table, paper_rate, in_turns, tuned};
+  const Hypotheses upper{hoeffding, paper_trigger, every_table, paper_weights, in_turns, tuned};
   const Hypotheses sampled{paper_trigger, synchronised, random_starts};
   return {
       probable_claim("lemma-f.1-lower", "Lemma F.1", "Q >= Q* everywhere and in every round, and so V >= V*.",

@@ -14,7 +14,7 @@ std::vector<const Block*> triggers_of_type(const Path& path, int wanted, Judge& 
   for (const auto& [index, type] : types.all) {
     if (type == wanted) blocks.push_back(&path.blocks[index]);
   }
-  if (blocks.empty()) judge.skip("no trigger of this type occurred");
+  if (blocks.empty()) judge.skip(types.are_seen ? "no trigger of this type occurred" : unseen_triggers);
   return blocks;
 }
 
@@ -23,7 +23,7 @@ Count bound_each_triple(const Path& path, int type, const Real& bound, const Rea
   std::map<int, Count> counts;
   const std::vector<const Block*> triggers = triggers_of_type(path, type, judge);
   for (const Block* block : triggers) ++counts[block->triple];
-  judge.constant(triggers.size(), order);
+  if (path.shared<TriggerTypes>().are_seen) judge.constant(triggers.size(), order);
   const auto& k = path.shared<Constants>();
   const Real most =
       lesser(path.shared<Reachable>().rounds, (type == 1 ? k.i1 : k.i2) + 1);  // each trigger adds a visit

@@ -33,6 +33,7 @@ Claim value_and_policy() {
 
 Claim unrolled_error() {
   const auto check = [](const Path& path, Judge& judge) {
+    if (!shows_bonus(path, judge)) return;
     const auto& [carried, noise] = path.shared<Unrolled>();
     for (const Block& block : path.blocks) {
       const int i = path.index_of(block);
@@ -41,12 +42,13 @@ Claim unrolled_error() {
   };
   return {"q-unrolled", "behind Lemma F.1",
           "After t >= 1 visits, Q - Q* = sum_i eta-tilde_i^t (V^{k_i} - V*)(s'_i) + Z_t + beta_t.", Kind::identity,
-          OnPaths{.hypotheses = {paper_trigger, simulated, paper_rate}, .check = check}};
+          OnPaths{.hypotheses = {paper_trigger, simulated, paper_weights}, .check = check}};
 }
 
 Claim range_of_q() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
+    if (!shows_bonus(path, judge)) return;
     for (const Block& block : path.blocks) {
       judge.at(block).sides("0", "Q").at_most_attained(0, block.q_after);
       judge.sides("Q", "H + 1 + beta_t").at_most_attained(block.q_after, f.H + 1 + block.bonus);
@@ -55,7 +57,7 @@ Claim range_of_q() {
   };
   return {"q-range", "Appendix C",
           "After t >= 1 visits, 0 <= Q <= H + 1 + beta_t, and at the last step Q = r + beta_t.", Kind::sure,
-          OnPaths{.hypotheses = {paper_bonus, every_table}, .check = check}};
+          OnPaths{.hypotheses = {known_bonus, paper_bonus, every_table}, .check = check}};
 }
 
 using Server = reference::FedQHoeffding<Real>;
@@ -142,7 +144,8 @@ Claim cost_of_a_round() {
           "Per round and agent, 3 H S numbers down and 3 H S up, or 4 H S for Bernstein, are enough: a server that "
           "gets only those reaches the same Q.",
           Kind::identity,
-          OnPaths{.hypotheses = {paper_bonus, paper_trigger, simulated, paper_rate, exact}, .check = check}};
+          OnPaths{.hypotheses = {paper_bonus.firm(), paper_trigger.firm(), simulated, paper_weights, exact},
+                  .check = check}};
 }
 
 }  // namespace

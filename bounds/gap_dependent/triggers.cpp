@@ -13,6 +13,15 @@ Count threshold_of(const Path& path, const Block& block) {
 
 bool triggers(const Path& path, const Block& block) { return block.most >= threshold_of(path, block); }
 
+bool follows_the_trigger(const Path& path) {
+  return std::ranges::all_of(path.rounds, [&](const Round& round) {
+    const auto blocks = path.blocks_of(round);
+    return std::ranges::all_of(blocks, [&](const Block& block) { return block.most <= threshold_of(path, block); }) &&
+           (round.round == path.length() ||
+            std::ranges::any_of(blocks, [&](const Block& block) { return triggers(path, block); }));
+  });
+}
+
 /// The type, 1 to 4, of a trigger at N^k = `visits` (Section 5.2). Past i1 it is 0 without a gap or a G-MDP, since i2
 /// is then not defined. None if the count is inside the enclosure of a boundary.
 std::optional<int> trigger_type(const Facts& facts, const Constants& constants, int triple, Count visits) {
@@ -112,6 +121,7 @@ Claim rounds_take_episodes() {
 
 Claim a_trigger_adds_visits() {
   const auto check = [](const Path& path, Judge& judge) {
+    if (!path.facts->learner.paper_trigger && !follows_the_trigger(path)) return judge.skip(unseen_triggers);
     const Real twice_unit = path.facts->parameters.i0();
     for (const Round& round : path.rounds) {
       if (round.round == path.length() && path.last_round_was_cut) continue;
@@ -137,7 +147,7 @@ Claim all_agents_add_visits() {
   const auto check = [](const Path& path, Judge& judge) {
     const auto& types = path.shared<TriggerTypes>();
     judge.test(types.is_resolved);
-    judge.skip("no trigger came past i1");
+    judge.skip(types.are_seen ? "no trigger came past i1" : unseen_triggers);
     for (const auto& [index, type] : types.all) {
       const Block& block = path.blocks[index];
       if (type != 1) judge.at(block).sides("N", "3 L n").at_most(block.before, 3 * path.facts->L * block.visits);
@@ -169,7 +179,9 @@ TriggerType trigger_types(const EpisodicMdp& mdp, const Parameters& parameters) 
   };
 }
 
-TriggerTypes::TriggerTypes(const Path& path) {
+TriggerTypes::TriggerTypes(const Path& path)
+    : are_seen((path.facts->learner.paper_trigger && path.facts->simulated) || follows_the_trigger(path)) {
+  if (!are_seen) return;
   for (const Block& block : path.blocks) {
     if (!triggers(path, block)) continue;
     if (const auto type = trigger_type(*path.facts, path.shared<Constants>(), block.triple, block.before)) {

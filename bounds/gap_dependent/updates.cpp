@@ -83,11 +83,15 @@ void case_2(const Path& path, Judge& judge) {
 Claim update(std::string id, std::string source, std::string statement, Needs bonus,
              void (*check)(const Path&, Judge&)) {
   return {std::move(id), std::move(source), std::move(statement), Kind::identity,
-          OnPaths{.hypotheses = {bonus, paper_trigger, simulated, paper_rate, exact}, .check = check}};
+          OnPaths{.hypotheses = {bonus.firm(), paper_trigger.firm(), simulated, paper_weights, exact},
+                  .check = [check](const Path& path, Judge& judge) {
+                    if (shows_bonus(path, judge)) check(path, judge);
+                  }}};
 }
 
 Claim variance_from_sums() {
   const auto check = [](const Path& path, Judge& judge) {
+    if (path.variances.size() != path.blocks.size()) return judge.skip("the learner does not show its variance");
     const auto& by_definition = path.shared<Variances>().after;
     for (const Block& block : path.blocks) {
       const Real& variance = path.variances.at(path.index_of(block));
@@ -102,6 +106,7 @@ Claim variance_from_sums() {
 Claim bernstein_is_capped() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
+    if (!shows_bonus(path, judge)) return;
     const auto& variances = path.shared<Variances>().after;
     const Real idle_until = f.iota * f.S * f.A * pow(f.H, 3) * pow(sqrt(f.H) + sqrt(f.M), 2);
     for (const Block& block : path.blocks) {

@@ -23,10 +23,14 @@ Weights::Weights(const Path& path) : share(path.all_visits.size()) {
     }
     Real later = 1;  // in Case 1 each visit keeps its own eta_i^t
     Count t = block.after();
-    for (int i = block.end_visit - 1; i >= block.first_visit; --i) {
-      const Count count = path.all_visits[i].count;
+    for (int first = block.end_visit; first > block.first_visit;) {
+      // Under another trigger an agent may make several visits, and the server has only their sum.
+      const int end = first;
+      Count count = 0;
+      while (first > block.first_visit && path.all_visits[first - 1].agent == path.all_visits[end - 1].agent)
+        count += path.all_visits[--first].count;
       const Real survives = kept(facts, t - count, t);
-      share[i] = later * (1 - survives) / count;
+      std::fill(share.begin() + first, share.begin() + end, later * (1 - survives) / count);
       later *= survives;
       t -= count;
     }

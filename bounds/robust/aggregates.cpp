@@ -5,13 +5,14 @@ namespace fedq::claims {
 namespace {
 
 /// Calls `take(agent, pair, samples, message)` for each honest message of an exact epoch, at its first 64 pairs.
-void for_each_message(const RobustEpoch& epoch, Judge& judge,
+void for_each_message(const Shape& shape, const RobustEpoch& epoch, Judge& judge,
                       std::invocable<int, int, std::span<const Move>, const Rational&> auto take) {
   const auto& detail = epoch.detail.value();
   if (detail.messages.size() > 64) judge.only("for the messages of the first 64 pairs");
   for (int agent = 0; agent < std::ssize(detail.counts); ++agent) {
     const auto& counts = detail.counts[agent];
     for (int pair = 0; counts && pair < std::min<Count>(64, std::ssize(detail.messages)); ++pair) {
+      if (!shape.has(pair)) continue;
       take(agent, pair, std::ranges::equal_range(*counts, pair, {}, &Move::from), detail.messages[pair][agent].value);
     }
   }
@@ -29,10 +30,12 @@ Claim contraction() {
       judge.at(epoch)
           .sides("|T* Q - Q*|", "gamma |Q - Q*|")
           .at_most(sup_distance(bellman(f, epoch.q_before), f.q_star), bound);
-      for_each_message(epoch, judge, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
-        judge.sides("the distance of a message from the same one at Q*", "gamma |Q - Q*|")
-            .at_most(abs(message - robust::local_message(f.model.reward(pair), f.gamma, samples, best_values)), bound);
-      });
+      for_each_message(
+          f.shape, epoch, judge, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
+            judge.sides("the distance of a message from the same one at Q*", "gamma |Q - Q*|")
+                .at_most(abs(message - robust::local_message(f.model.reward(pair), f.gamma, samples, best_values)),
+                         bound);
+          });
     }
   };
   return robust_claim("rfq-contraction",
@@ -64,10 +67,11 @@ Claim honest_messages() {
     const RobustFacts& f = *path.facts;
     for (const RobustEpoch& epoch : path.epochs) {
       const std::vector<Real> values = robust::greedy_values(f.mdp.shape, epoch.q_before);
-      for_each_message(epoch, judge, [&](int, int pair, std::span<const Move> samples, const Rational& message) {
-        judge.at(f.shape.place_of_pair(pair, epoch.round))
-            .equal(message, robust::local_message(f.model.reward(pair), f.gamma, samples, values));
-      });
+      for_each_message(f.shape, epoch, judge,
+                       [&](int, int pair, std::span<const Move> samples, const Rational& message) {
+                         judge.at(f.shape.place_of_pair(pair, epoch.round))
+                             .equal(message, robust::local_message(f.model.reward(pair), f.gamma, samples, values));
+                       });
       if (epoch.round > 4) continue;
       std::vector<Real> squares = values;
       for (Real& value : squares) value *= value;
@@ -101,10 +105,10 @@ Claim median_stays_in_range() {
             .at_most_attained(epoch.aggregate[pair] - least, epoch.most_honest[pair] - least);
       }
     }
-    judge.at({}).require(equals(path.diverged, false), "every aggregate is a number");
+    require_numbers(path, judge);
   };
   return robust_claim("rfq-median-range", "The aggregate lies between the least and the greatest honest message.",
-                      Kind::sure, OnRobustPaths{.hypotheses = {honest_majority}, .check = check});
+                      Kind::sure, OnRobustPaths{.hypotheses = {by_median, honest_majority}, .check = check});
 }
 
 Claim iterates_stay_bounded() {
@@ -119,9 +123,11 @@ Claim iterates_stay_bounded() {
             .at_most_attained(sup_distance(*table, std::vector<Real>(table->size())), bound);
       }
     }
+    require_numbers(path, judge);
   };
   return robust_claim("rfq-bounded", "Iterates and honest messages stay within max(|Q_0|, R-bar / (1 - gamma)).",
-                      Kind::sure, OnRobustPaths{.hypotheses = {honest_majority, alpha_at_most_one}, .check = check});
+                      Kind::sure,
+                      OnRobustPaths{.hypotheses = {by_median, honest_majority, alpha_at_most_one}, .check = check});
 }
 
 Claim median_concentrates() {
@@ -129,7 +135,10 @@ Claim median_concentrates() {
     const RobustFacts& f = *path.facts;
     const int pairs = f.mdp.shape.pairs();
     const Real each = f.delta / (pairs * f.K);
-    const Real radius = lift(robust::median_radius(f.parameters, each), f.precision);
+    const bool has_radius = f.parameters.has_honest_majority();
+    const Real radius = has_radius ? lift(robust::median_radius(f.parameters, each), f.precision) : Real();
+    if (!has_radius) judge.skip("X5 has no radius without 2 B < P");
+    require_numbers(path, judge);
     const auto& errors = path.shared<Errors>();
     for (const RobustEpoch& epoch : path.epochs) {
       const std::vector<Real> values = robust::greedy_values(f.mdp.shape, epoch.q_before);
@@ -140,7 +149,7 @@ Claim median_concentrates() {
         const Real mean = expectation(f.model.next(pair), values);
         for (const auto& outcome : f.model.next(pair)) furthest = greater(furthest, abs(values[outcome.state] - mean));
       }
-      if (certainly(span > 0))
+      if (has_radius && certainly(span > 0))
         judge.at(epoch)
             .sides("|d_k - T* Q_k|", "the radius of X5")
             .at_most(errors.xi[epoch.round - 1], f.gamma * span * radius, f.gamma * furthest);
@@ -149,16 +158,17 @@ Claim median_concentrates() {
                        sqrt(Real(f.parameters.epoch_length));
     judge.constant(errors.most_xi, order);
   };
-  return robust_claim("rfq-mom-radius",
-                      "|d_k - T* Q_k| = O(R-bar (sqrt(B/M) + sqrt(ln(1/delta) / M)) / ((1 - gamma) sqrt H)). "
-                      "Explicitly, the radius of X5 for samples of range gamma span(max_a Q_k).",
-                      Kind::big_o,
-                      OnRobustPaths{.hypotheses = {made_here, honest_majority}, .deltas = 1, .check = check});
+  return robust_claim(
+      "rfq-mom-radius",
+      "|d_k - T* Q_k| = O(R-bar (sqrt(B/M) + sqrt(ln(1/delta) / M)) / ((1 - gamma) sqrt H)). "
+      "Explicitly, the radius of X5 for samples of range gamma span(max_a Q_k).",
+      Kind::big_o, OnRobustPaths{.hypotheses = {made_here, by_median, honest_majority}, .deltas = 1, .check = check});
 }
 
 Claim one_agent_steers_the_mean() {
   constexpr RobustNeeds steered_mean{"plain averaging under the attack `steer`", [](const RobustFacts& f) {
-                                       return f.steered_to && f.parameters.buckets == 1 && f.parameters.byzantine > 0;
+                                       return f.steered_to && f.parameters.buckets == 1 && f.parameters.byzantine > 0 &&
+                                              by_median.is_met(f);
                                      }};
   const auto check = [](const RobustPath& path, Judge& judge) {
     for (const RobustEpoch& epoch : path.epochs) {

@@ -85,6 +85,7 @@ Real worst_error(const RobustFacts& f) {
 
 /// e_K <= `bound`. `order` is the expression inside the O.
 void judge_last_error(const RobustPath& path, const Real& bound, const Real& order, Judge& judge) {
+  require_numbers(path, judge);
   if (!path.is_complete) return judge.skip("the run was cut short");
   const Real& last = path.shared<Errors>().e.back();
   judge.sides("the last error e_K", "its explicit bound").at_most(last, bound, worst_error(*path.facts));
@@ -93,7 +94,7 @@ void judge_last_error(const RobustPath& path, const Real& bound, const Real& ord
 
 Claim last_error(std::string id, std::string statement, Kind kind, std::vector<Hypothesis<RobustPath>> more,
                  void (*check)(const RobustPath&, Judge&)) {
-  more.insert(more.begin(), {made_here, honest_majority, alpha_at_most_one, start_in_range});
+  more.insert(more.begin(), {made_here, by_median, honest_majority, alpha_at_most_one, start_in_range});
   return robust_claim(std::move(id), std::move(statement), kind,
                       OnRobustPaths{.hypotheses = std::move(more),
                                     .given = {"the radius of X5 at every aggregate", aggregates_are_close},
@@ -112,10 +113,12 @@ void advertised_rate(const RobustPath& path, Judge& judge) {
   judge_last_error(path, path.shared<Errors>().e.front() / (f.M * f.T) + noise, order, judge);
 }
 
-constexpr RobustNeeds enough_buckets{"P >= min(M, 4 B)", [](const RobustFacts& f) {
+constexpr RobustNeeds enough_buckets{"P >= min(M, 4 B)",
+                                     [](const RobustFacts& f) {
                                        return f.parameters.buckets >=
                                               std::min(f.parameters.agents, 4 * f.parameters.byzantine);
-                                     }};
+                                     },
+                                     About::learner};
 
 Claim main_theorem() {
   return last_error(
@@ -136,8 +139,10 @@ Claim speedup() {
 
 Claim explicit_error() {
   const auto check = [](const RobustPath& path, Judge& judge) {
-    judge_last_error(path, robust::error_bound(path.facts->parameters, path.shared<Errors>().e.front()).value(), 0,
-                     judge);
+    robust::Parameters as_the_papers = path.facts->parameters;
+    as_the_papers.has_own_aggregator = false;
+    const auto bound = robust::error_bound(as_the_papers, path.shared<Errors>().e.front());
+    bound ? judge_last_error(path, *bound, 0, judge) : judge.skip("X5 has no bound without 2 B < P and alpha <= 1");
   };
   Claim claim = last_error("x5-error",
                            "e_K <= e_0 / (M T) + 2 gamma R-bar (1 - gamma)^-2 sqrt((ln C(P, q) + ln(2 S A K / delta)) "

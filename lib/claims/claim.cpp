@@ -68,10 +68,11 @@ void validate(const Claim& claim) {
   }
 }
 
+bool matches(const std::string& pattern, const Claim& claim) {
+  return fnmatch(pattern.c_str(), claim.id.c_str(), FNM_CASEFOLD) == 0;
+}
+
 std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns) {
-  const auto matches = [](const std::string& pattern, const Claim& claim) {
-    return fnmatch(pattern.c_str(), claim.id.c_str(), FNM_CASEFOLD) == 0;
-  };
   for (const std::string& pattern : patterns) {
     if (std::ranges::any_of(claims, [&](const Claim& claim) { return matches(pattern, claim); })) continue;
     std::vector<std::string_view> ids(claims.size());

@@ -51,12 +51,16 @@ std::vector<Climb> take_climbs(std::vector<Evidence>& evidence) {
 }
 
 std::vector<std::string> waived_on(const Claim& claim, const std::vector<Evidence>& evidence) {
-  if (claim.on_runs() == nullptr) return {};
-  const bool has_cases = std::ranges::any_of(evidence, [](const Evidence& one) { return !one.task->rung; });
+  if (claim.on_runs() == nullptr || evidence.empty()) return {};
+  const auto rank = [](const Evidence& one) {
+    return one.task->rung ? 0 : (one.conclusion.verdict == Verdict::vacuous ? 1 : 2);
+  };
+  const int top = rank(*std::ranges::max_element(evidence, {}, rank));
   std::set<std::string> lacking;
   for (const Evidence& one : evidence) {
     const Terms terms = one.task->terms(claim);
-    if (!one.task->rung || !has_cases || terms.order_only) lacking.insert(terms.waived.begin(), terms.waived.end());
+    if (rank(one) == top || (one.task->rung && terms.order_only))
+      lacking.insert(terms.waived.begin(), terms.waived.end());
   }
   std::vector<std::string> waived;
   for (const auto& hypothesis : claim.on_runs()->hypotheses) {

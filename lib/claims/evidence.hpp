@@ -39,7 +39,8 @@ const Evidence* tightest_of(const std::vector<Evidence>& evidence);
 /// Takes the rungs out of the evidence, except those on which a comparison failed or stayed open.
 std::vector<Climb> take_climbs(std::vector<Evidence>& evidence);
 
-/// The hypotheses that some case lacks, in the claim's order. A rung's own tuning counts only if there are just rungs.
+/// The hypotheses that the cases behind the verdict lack, in the claim's order. A tuning that only a rung has is left
+/// out.
 std::vector<std::string> waived_on(const Claim& claim, const std::vector<Evidence>& evidence);
 
 /// Sets aside the cases that explicit constants left open for another learner. Returns whether any of them failed.

@@ -10,16 +10,23 @@ namespace {
 
 bool rests_on(const Claim& claim, const std::string& id) { return std::ranges::count(claim.rests_on, id) > 0; }
 
-/// "thm-3.1 (holds): its proof breaks first at eq-4; 3 of its 20 steps have no verdict".
+/// "thm-3.1 (holds): its proof breaks first at eq-4, and later at eq-47; 3 of its 20 steps have no verdict here".
 std::string proof_line(const Result& result, const Report& report) {
-  const auto decided = std::ranges::count_if(
-      report.results, [&](const Result& step) { return !step.is_open() && rests_on(result.claim, step.claim.id); });
-  const auto steps = std::ssize(result.claim.rests_on);
-  return fmt::format(
-      "{} ({}): {}{}", result.claim.id, name_of(result.verdict),
-      result.first_broken.empty() ? "no step of its proof was seen to break"
-                                  : fmt::format("its proof breaks first at {}", fmt::join(result.first_broken, ", ")),
-      decided == steps ? "" : fmt::format("; {} of its {} steps have no verdict here", steps - decided, steps));
+  std::multimap<std::size_t, std::string> later;  // a step rests on fewer than any that rests on it
+  std::size_t open = result.claim.rests_on.size();
+  for (const Result& step : report.results) {
+    if (step.is_open() || !rests_on(result.claim, step.claim.id)) continue;
+    --open;
+    if (step.is_broken() && !step.first_broken.empty()) later.emplace(step.claim.rests_on.size(), step.claim.id);
+  }
+  std::string line = fmt::format("{} ({}): ", result.claim.id, name_of(result.verdict));
+  line += result.first_broken.empty()
+              ? "no step of its proof was seen to break"
+              : fmt::format("its proof breaks first at {}", fmt::join(result.first_broken, ", "));
+  for (bool is_first = true; const auto& [depth, id] : later)
+    line += (std::exchange(is_first, false) ? ", and later at " : ", ") + id;
+  if (open > 0) line += fmt::format("; {} of its {} steps have no verdict here", open, result.claim.rests_on.size());
+  return line;
 }
 
 }  // namespace
@@ -66,12 +73,14 @@ std::vector<std::string> waiver_lines(const Report& report) {
   if (lines.empty()) return lines;
   lines.emplace_back(
       "A verdict with a hypothesis waived is about this learner, and says nothing of the claim as stated.");
+  const bool has_main = std::ranges::any_of(report.results, [](const Result& result) {
+    return result.claim.is_main && (!result.waived.empty() || !result.first_broken.empty());
+  });
   for (const Result& result : report.results) {
     const bool is_last = std::ranges::none_of(
         report.results, [&](const Result& later) { return rests_on(later.claim, result.claim.id); });
-    const bool is_theorem = result.claim.source.starts_with("Theorem");
     const bool is_telling = !result.first_broken.empty() || (!result.waived.empty() && !result.is_open());
-    if ((is_last || is_theorem) && is_telling && !result.claim.rests_on.empty())
+    if ((has_main ? result.claim.is_main : is_last) && is_telling && !result.claim.rests_on.empty())
       lines.push_back(proof_line(result, report));
   }
   return lines;

@@ -51,6 +51,7 @@ class EpisodicTrace {
   EpisodicTrace(const trace::Header& header, double tolerance)
       : parameters_(parameters_of(header, find_algorithm(header.algorithm).value_or(Algorithm()))),
         facts_(std::make_shared<const Facts>(std::get<EpisodicMdp>(header.mdp), parameters_, Precision::screening)),
+        is_papers_(find_algorithm(header.algorithm) && facts_->learner.paper_rate),
         tolerance_(tolerance),
         recorder_(facts_),
         learner_(learner_maker<Bracket>(facts_->mdp, parameters_)()),
@@ -114,17 +115,23 @@ class EpisodicTrace {
       bool revised = false;
       for (int triple = shape.triple(cell, 0); !round.q.empty() && triple < shape.triple(cell + 1, 0); ++triple) {
         if (!is_revised(round.q[triple], q_[triple])) continue;
-        recorder_.set_q(triple, trusted(round.q[triple], tolerance_));
+        recorder_.set_q(triple, entry(cell, round.q[triple]));
         revised = true;
       }
       if (round.v.empty()) {
         if (revised) recorder_.set_v(cell, v_[cell] = recorder_.capped_value(cell));
       } else if (is_revised(round.v[cell], v_[cell])) {
-        recorder_.set_v(cell,
-                        to_double(round.v[cell]) == shape.horizon ? facts_->H : trusted(round.v[cell], tolerance_));
+        recorder_.set_v(cell, to_double(round.v[cell]) == shape.horizon ? facts_->H : entry(cell, round.v[cell]));
       }
     }
     recorder_.end_round();
+  }
+
+  /// Of a table. Another learner may cap it at H - h + 1, and no enclosure could settle a tie of that with Q*.
+  [[nodiscard]] Real entry(int cell, const Real& logged) const {
+    const int steps_left = parameters_.shape.horizon - cell / parameters_.shape.states;
+    const bool is_capped = !is_papers_ && !logged.is_exact() && to_double(logged) == steps_left;
+    return is_capped ? Real(steps_left) : trusted(logged, tolerance_);
   }
 
   /// A short trace that is the run in rationals, digit for digit, is judged as one.
@@ -148,6 +155,7 @@ class EpisodicTrace {
   Parameters parameters_;
   std::shared_ptr<const Facts> facts_;
   bool synchronised_ = true;
+  bool is_papers_;
   double tolerance_;
   Recorder recorder_;
   std::unique_ptr<Learner<Bracket>> learner_;
@@ -169,7 +177,8 @@ RecordedCase read_robust(trace::Reader& reader, double tolerance) {
                                 .discount = mdp.discount,
                                 .reward_bound = robust::reward_bound(mdp),
                                 .delta = robust::Settings().delta,
-                                .q0 = header.q0};
+                                .q0 = header.q0,
+                                .has_own_aggregator = !header.aggregator.empty()};
   if (header.alpha == 0) refuse("{}: with alpha = 0 the tables say nothing about the aggregates", reader.name());
   oracle::RobustVerifier verifier(renamed(header, trace::robust_algorithm), oracle_tolerance(tolerance));
   std::string defect;
@@ -206,28 +215,7 @@ RecordedCase read_robust(trace::Reader& reader, double tolerance) {
   return {reader.name(), std::make_shared<const RobustPath>(std::move(path)), defect};
 }
 
-class RecordedSource final : public Source {
- public:
-  explicit RecordedSource(RecordedCase of) : case_(std::move(of)) { defect = case_.defect; }
-
-  [[nodiscard]] AnyCase subject() const override { return case_; }
-  [[nodiscard]] const CommonFacts& facts() const override { return *case_.path->common_facts(); }
-  [[nodiscard]] PathPointer path(Count /*index*/) const override { return case_.path; }
-
- private:
-  RecordedCase case_;
-};
-
 }  // namespace
-
-RunKind RecordedCase::run_kind() const {
-  if (!path || path->common_facts() == nullptr || path->length() == 0) refuse("the recorded case {} has no path", name);
-  return path->run_kind();
-}
-
-std::unique_ptr<Source> open_source(const RecordedCase& of, const Opening& /*how*/) {
-  return std::make_unique<RecordedSource>(of);
-}
 
 RecordedCase read_case(trace::Reader& reader, double tolerance) {
   if (!(tolerance >= 0 && tolerance < 1)) refuse("the tolerance must be at least 0 and below 1");

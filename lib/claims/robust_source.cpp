@@ -54,8 +54,9 @@ class RobustSource final : public SimulatedSource<RobustCase, &robust::Settings:
 
   [[nodiscard]] std::string settings() const override {
     const robust::Parameters& p = rough_.parameters();
-    return fmt::format("{} agents, {} Byzantine under the attack {}, {} buckets, {} samples, delta {}", p.agents,
-                       p.byzantine, case_.settings.attack.name(), p.buckets, p.samples, to_text(p.delta));
+    return fmt::format("{} agents, {} Byzantine under the attack {}, {} buckets, {} samples, delta {}{}", p.agents,
+                       p.byzantine, case_.settings.attack.name(), p.buckets, p.samples, to_text(p.delta),
+                       p.has_own_aggregator ? ", the aggregator " + case_.settings.aggregator.name() : "");
   }
 
   [[nodiscard]] std::vector<std::string> narrate(const CommonPath& path, Count rounds) const override {

@@ -2,6 +2,7 @@
 
 #include "fedq/core/error.hpp"
 #include "fedq/number/interval.hpp"
+#include "fedq/number/text.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "fedq/robust/agent.hpp"
 #include "fedq/robust/server.hpp"
@@ -49,6 +50,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
       : shape_(mdp.shape),
         agents_(header.agents),
         buckets_(header.buckets),
+        aggregator_(header.aggregator),
         findings_({Rule::sampling, Rule::message, Rule::update}, tolerance),
         sampling_(mdp, header.agents, false, findings_),
         draws_(header.agents) {
@@ -60,6 +62,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
     std::ranges::transform(mdp.rewards, std::back_inserter(rewards_), quick);
     q_.assign(header.q0.begin(), header.q0.end());
     q_.resize(shape_.pairs());
+    shape_.mirror(q_);
     own_ = q_;
   }
 
@@ -77,14 +80,17 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
     }
     sampling_.judge(draws_, false);
     for (int pair = 0; pair < shape_.pairs(); ++pair) {
+      if (!shape_.has(pair)) continue;
       judge_update(epoch.messages[pair], pair, epoch.q[pair]);
       follow_own(pair, epoch.q[pair]);
     }
     q_ = epoch.q;
+    shape_.mirror(q_);
+    shape_.mirror(own_);
   }
 
   [[nodiscard]] Verification result() const override {
-    Verification result = findings_.result(findings_.round() * shape_.pairs() - unjudged_, unjudged_);
+    Verification result = findings_.result(findings_.round() * shape_.available_triples() - unjudged_, unjudged_);
     if (epochs_with_counts_ > 0 && 2 * epochs_with_counts_ < result.rounds && result.verdict == Verdict::conforms) {
       result.verdict = Verdict::incomplete;
       result.rules[Rule::message] = result.rules[Rule::sampling] = Status::unchecked;
@@ -93,13 +99,22 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
     if (result.verdict == Verdict::incomplete && unjudged_ > 0)
       result.reason =
           fmt::format("in {} updates half the buckets or more were not finite, so any Q would do", unjudged_);
+    if (result.verdict == Verdict::incomplete && !aggregator_.empty())
+      result.reason = fmt::format("the aggregator {} is not the paper's, so only samples and messages can be judged",
+                                  quote(aggregator_));
     return result;
   }
 
  private:
+  [[nodiscard]] std::pair<std::optional<Real>, std::optional<Real>> legal_aggregates(const Messages& messages) const {
+    if (!aggregator_.empty()) return {};
+    return median_range(messages, buckets_);
+  }
+
   void require_fit(const trace::Epoch<Real>& epoch) const {
     const auto is_move = [&](const Move& m) {
-      return m.from >= 0 && m.from < shape_.pairs() && m.to >= 0 && m.to < shape_.states && m.count > 0;
+      return m.from >= 0 && m.from < shape_.pairs() && shape_.has(m.from) && m.to >= 0 && m.to < shape_.states &&
+             m.count > 0;
     };
     if (std::ssize(epoch.q) != shape_.pairs() || std::ssize(epoch.messages) != shape_.pairs() ||
         std::ssize(epoch.counts) != agents_ ||
@@ -149,7 +164,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
   }
 
   void judge_update(const Messages& messages, int pair, const Real& found) {
-    const auto range = median_range(messages, buckets_);
+    const auto range = legal_aggregates(messages);
     if (!range.first) {
       ++unjudged_;
       return findings_.judge(Rule::update, is_finite(found) ? Truth::unknown : Truth::no, [&] {
@@ -186,7 +201,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
 
   /// Of the legal tables, the paper's own is taken to be the one nearest to the logged.
   void follow_own(int pair, const Real& found) {
-    const auto [least, most] = median_range(own_messages_[pair], buckets_);
+    const auto [least, most] = legal_aggregates(own_messages_[pair]);
     Real& own = own_[pair];
     own = least ? lesser(greater(found, robust::relax(own, *least, alpha_)), robust::relax(own, *most, alpha_)) : found;
     if (own.is_exact()) own = Real(own.interval());  // fractions would lengthen with every epoch
@@ -196,6 +211,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
   Shape shape_;
   int agents_;
   trace::Buckets buckets_;
+  std::string aggregator_;
   Findings findings_;
   SamplingRule sampling_;
   std::vector<SamplingRule::Draws> draws_;

@@ -44,13 +44,12 @@ Player player_of(const DiscountedMdp& mdp, const RunRequest& request, bool /*has
   const robust::Settings& settings = chosen.settings;
   const robust::Parameters parameters = resolve(mdp, settings);
   const bool exact = chosen.method == claims::Method::exact;
-  const bool mean = settings.aggregator == robust::Aggregator::mean;
   return {.settings = {{"algorithm", trace::robust_algorithm},
                        {"agents", parameters.agents},
                        {"samples", parameters.samples},
                        {"byzantine", parameters.byzantine},
                        {"attack", parameters.byzantine > 0 ? settings.attack.name() : "none"},
-                       {"aggregator", mean ? "mean" : "median-of-means"},
+                       {"aggregator", settings.aggregator.name()},
                        {"buckets", parameters.buckets},
                        {"c1", to_text(settings.c1)},
                        {"alpha", to_text(parameters.alpha)},

@@ -1,5 +1,7 @@
 #include "fedq/report/saved.hpp"
 
+#include <fmt/ranges.h>
+
 #include "latex.hpp"
 
 namespace fedq::reports {
@@ -12,7 +14,12 @@ Saved files_of(const claims::Result& result) {
   if (!witness->command.empty()) saved.files.emplace_back(".sh", witness->command + '\n');
   if (!result.counterexample) return saved;
   const auto run = failing_run(result.claim, *witness);
-  saved.files.emplace_back(".tex", to_latex(result.claim, *witness, run));
+  claims::Claim as_judged = result.claim;
+  if (!result.waived.empty()) {
+    as_judged.id += " with hypotheses waived";
+    as_judged.statement += fmt::format(" Not as stated, since these were waived: {}.", fmt::join(result.waived, "; "));
+  }
+  saved.files.emplace_back(".tex", to_latex(as_judged, *witness, run));
   if (!witness->on || witness->on->get<claims::RecordedCase>() != nullptr) return saved;
   std::string trace = run ? to_trace(*run, *witness) : "";
   if (trace.empty()) {

@@ -22,7 +22,7 @@ Integer epochs_for(const Settings& settings, Count samples, const Rational& disc
 
 void check_population(const Parameters& p, const Settings& settings) {
   checked_agents(p.agents, p.shape.pairs());
-  const bool needs_majority = settings.aggregator == Aggregator::median_of_means && !settings.allowed.too_few_buckets;
+  const bool needs_majority = settings.aggregator != Aggregator::mean && !settings.allowed.too_few_buckets;
   const int most = needs_majority ? (p.agents - 1) / 2 : p.agents - 1;
   if (p.byzantine < 0 || p.byzantine > most) {
     refuse("{} Byzantine agents among {} leave no honest {}; the nearest valid number is {}", p.byzantine, p.agents,
@@ -101,10 +101,12 @@ Parameters resolve(const DiscountedMdp& mdp, const Settings& settings) {
                .byzantine = settings.byzantine,
                .discount = mdp.discount,
                .delta = settings.delta,
-               .q0 = settings.q0};
+               .q0 = settings.q0,
+               .has_own_aggregator = !settings.aggregator.is_built_in()};
   if (!is_inside_unit_interval(p.delta)) refuse("delta = {} is not in (0, 1)", to_text(p.delta));
   if (p.q0.empty()) p.q0.resize(mdp.shape.pairs());
   if (std::ssize(p.q0) != mdp.shape.pairs()) refuse("q0 needs one entry for each of {} pairs", mdp.shape.pairs());
+  p.shape.mirror(p.q0);
   p.reward_bound = reward_bound(mdp);
   if (p.reward_bound > power(10, 100))
     refuse("a reward is past the limit of 1e100; `rescale_rewards` maps them to [0, 1]");
@@ -121,7 +123,7 @@ Real median_radius(const Parameters& p, const Real& delta) {
 }
 
 std::optional<Real> error_bound(const Parameters& p, const Real& first_error) {
-  if (!p.has_honest_majority() || p.alpha > 1 || !p.starts_in_range()) return std::nullopt;
+  if (p.has_own_aggregator || !p.has_honest_majority() || p.alpha > 1 || !p.starts_in_range()) return std::nullopt;
   const Real width = 2 * p.discount * p.reward_bound / (1 - p.discount);
   const Real radius = median_radius(p, p.delta / (p.shape.pairs() * Real(p.epochs)));
   return first_error / (Real(p.agents) * p.samples) + width * radius / (1 - p.discount);

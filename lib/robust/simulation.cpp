@@ -22,6 +22,7 @@ Simulation<Number>::Simulation(const DiscountedMdp& mdp, const Settings& setting
     : mdp_(mdp),
       parameters_(resolve(mdp, settings)),
       attack_(settings.attack),
+      aggregator_(settings.aggregator),
       solution_(solve(mdp)),
       buckets_(deal_buckets(parameters_.agents, parameters_.buckets)),
       kernel_(mdp),
@@ -47,7 +48,8 @@ void Simulation<Number>::write_trace(Random random, const trace::Sink& write, Co
                         .buckets = buckets_,
                         .q0 = p.q0,
                         .mdp = mdp_,
-                        .rounds = epochs}));
+                        .rounds = epochs,
+                        .aggregator = p.has_own_aggregator ? aggregator_.name() : ""}));
   Run run = start(random);
   for (Count played = 0; played < epochs; ++played) {
     const trace::Epoch<Number>& epoch = run.play_epoch(true);
@@ -98,13 +100,18 @@ const trace::Epoch<Number>& Simulation<Number>::Run::play_epoch(bool keep_counts
   const std::vector<Number> values = greedy_values(p.shape, epoch_.q);  // no local updates within an epoch
   for (int pair = 0; pair < p.shape.pairs(); ++pair) {
     throw_if_cancelled();
+    if (!p.shape.has(pair)) continue;
     collect_messages(pair, values);
-    const Message<Number> aggregate = median_of_means<Number>(epoch_.messages[pair], shared_->buckets_);
+    const Message<Number> aggregate =
+        shared_->aggregator_(Inbox<Number>{epoch_.messages[pair], shared_->buckets_, p.byzantine});
     diverged_ |= !aggregate.is_finite();
     aggregates_[pair] = aggregate.value;
     epoch_.q[pair] = relax(epoch_.q[pair], aggregate.value, shared_->alpha_);
     scalars_ += std::ssize(epoch_.messages[pair]) + p.agents;
   }
+  p.shape.mirror(epoch_.q);
+  p.shape.mirror(epoch_.messages);
+  p.shape.mirror(aggregates_);
   ++rounds_;
   return epoch_;
 }

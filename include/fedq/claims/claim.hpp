@@ -149,6 +149,7 @@ struct Claim {
   std::string repair;                       // how the statement that is judged differs from the printed one
   std::map<std::string, double> exponents;  // that a big-O claim states, by parameter; only for the table
   std::vector<std::string> rests_on;        // the ids of the claims that its proof uses
+  bool is_main = false;                     // a theorem, whose proof is reported even if a corollary rests on it
 
   /// Each is null for a claim of the other form.
   [[nodiscard]] const OnPoints* on_points() const { return std::get_if<OnPoints>(&body); }
@@ -164,6 +165,9 @@ std::vector<std::string> conditions_of(const Claim& claim);
 
 /// Extends each claim's `rests_on` to all that it rests on through the others.
 void close_proofs(std::vector<Claim>& claims);
+
+/// Whether a shell pattern matches the claim's id, in any case.
+bool matches(const std::string& pattern, const Claim& claim);
 
 /// The claims whose id matches one of the shell patterns, or all if there is none. Refuses a pattern that matches none.
 std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns);

@@ -2,12 +2,10 @@
 
 #include <optional>
 
-#include "fedq/robust/attack.hpp"
+#include "fedq/robust/aggregator.hpp"
 
 /// Robust Fed-Q, from a summary of "Robust Federated Q-Learning with Almost No Communication".
 namespace fedq::robust {
-
-enum class Aggregator : std::uint8_t { median_of_means, mean };
 
 /// Settings that void the guarantee. Each is refused unless it is named here.
 struct Allowed {
@@ -45,6 +43,7 @@ struct Parameters {
   Rational reward_bound;
   Rational delta;
   std::vector<Rational> q0;
+  bool has_own_aggregator = false;  // which may ignore the buckets
 
   /// 2 B < P <= M.
   [[nodiscard]] bool has_honest_majority() const { return 2 * byzantine < buckets && buckets <= agents; }

@@ -36,6 +36,7 @@ class Simulation {
   DiscountedMdp mdp_;
   Parameters parameters_;
   Attack attack_;
+  Aggregator aggregator_;
   Solution solution_;
   Buckets buckets_;
   Kernel kernel_;

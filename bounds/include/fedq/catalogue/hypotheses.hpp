@@ -28,7 +28,8 @@ inline constexpr Needs paper_weights = paper_rate.firm();
 /// A trace's bonuses come from a replay, so they are its own only if it names or follows one of the paper's learners.
 inline constexpr Needs known_bonus{"a learner that shows its bonus",
                                    [](const Facts& f) { return paper_bonus.is_met(f) || f.learner.paper_rate; }};
-inline constexpr Needs greedy{"a greedy policy", [](const Facts& f) { return f.learner.paper_rate || !f.simulated; },
+inline constexpr Needs greedy{"a greedy policy",
+                              [](const Facts& f) { return f.learner.greedy || f.learner.paper_rate || !f.simulated; },
                               About::learner};
 inline constexpr Needs simulated{"a simulated run (`fedq verify` judges the updates of a trace)",
                                  [](const Facts& f) { return f.simulated; }};
@@ -39,7 +40,7 @@ inline constexpr Needs synchronised{"synchronised agents", [](const Facts& f) { 
 /// What X1 needs: below i0, agents visit a triple in the order in which the server takes them. Simulated speeds do so.
 inline constexpr Needs in_turns{"agents that are synchronised or take turns",
                                 [](const Facts& f) { return f.synchronised || f.simulated; }};
-inline constexpr Needs random_starts{"random start states, which a trace cannot show",
+inline constexpr Needs random_starts{"start states that are known to be random",
                                      [](const Facts& f) { return f.starts == StartRule::random; }};
 inline constexpr Needs has_gap{"a positive gap", [](const Facts& f) { return f.min_gap.has_value(); }};
 inline constexpr Needs g_mdp{"a G-MDP", [](const Facts& f) { return f.support.is_g_mdp(); }};

@@ -8,6 +8,8 @@ namespace fedq::claims {
 /// The types of Section 5.2 for one model and tuning, as `RoundEnds` takes them. Threads may call it together.
 TriggerType trigger_types(const EpisodicMdp& mdp, const Parameters& parameters);
 
+inline constexpr std::string_view unseen_triggers = "its rounds do not end by (4), so its triggers cannot be seen";
+
 /// One round can have triggers of several types.
 struct TriggerTypes {
   explicit TriggerTypes(const Path& path);
@@ -18,6 +20,7 @@ struct TriggerTypes {
   };
   std::vector<Trigger> all;
   Truth is_resolved = Truth::yes;
+  bool are_seen = true;  // if not, the rounds end by another rule than (4), and nothing says which triple ended them
 };
 
 }  // namespace fedq::claims

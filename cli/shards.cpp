@@ -1,5 +1,7 @@
 #include "shards.hpp"
 
+#include <fmt/ranges.h>
+
 #include <boost/crc.hpp>
 #include <nlohmann/json.hpp>
 
@@ -62,7 +64,8 @@ std::optional<Shard> read_shard_option(const Arguments& arguments) {
 
 ShardWriter::ShardWriter(const Request& request, Shard shard) {
   auto options = request.arguments.options;
-  for (const std::string_view own : {option::shard.name, option::jobs.name, option::allow_long.name})
+  for (const std::string_view own :
+       {option::shard.name, option::jobs.name, option::allow_long.name, option::timeout.name})
     options.erase(std::string(own));
   options[std::string(option::seed.name)] = std::to_string(request.arguments.seed());
   // The model itself is compared, so its file may have another name on another machine.
@@ -72,6 +75,7 @@ ShardWriter::ShardWriter(const Request& request, Shard shard) {
            {"words", is_check ? request.arguments.words : std::vector<std::string>()},
            {"options", options},
            {"shards", shard.count}};
+  if (!request.arguments.program.empty()) run["program"] = request.arguments.program;
   if (request.model) run.update({{"mdp", to_json(request.model->mdp)}, {"notes", request.model->notes}});
   const Json line{{"format", format}, {"version", version()}, {"shard", shard.index + 1}, {"run", run}};
   write(line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
@@ -99,7 +103,8 @@ ShardSet::ShardSet(const std::vector<std::string>& files) {
   for (int shard = 1; shard <= count; ++shard) {
     if (!files_.contains(shard)) refuse("shard {}/{} is missing", shard, count);
   }
-  request.arguments = {run.at("command"), run.at("words"), run.at("options")};
+  request.arguments = {run.at("command"), run.at("words"), run.at("options"),
+                       run.value("program", std::vector<std::string>())};
   if (run.contains("mdp"))
     request.model = {parse_mdp(run["mdp"].get<std::string>(), files.front()).mdp, run.at("notes")};
 }
@@ -114,7 +119,15 @@ void ShardSet::for_each_line(const std::function<void(const std::string&)>& take
 }
 
 bool run_merge(const Arguments& arguments) {
-  const ShardSet shards(arguments.words);
+  ShardSet shards(arguments.words);
+  Arguments& run = shards.request.arguments;
+  // Merging a check runs the learner again, and a command that only a file gives is never started.
+  if (run.program != arguments.program && (run.command == "check" || !arguments.program.empty())) {
+    if (run.program.empty()) refuse("these shards were made without a program");
+    refuse("these shards were made with the program {:?}; give it again after --",
+           fmt::to_string(fmt::join(run.program, " ")));
+  }
+  if (const auto timeout = arguments.text(option::timeout)) run.options.emplace(option::timeout.name, *timeout);
   return shards.request.arguments.command == "check" ? merge_check(shards, arguments)
                                                      : merge_simulation(shards, arguments);
 }

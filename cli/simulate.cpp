@@ -4,6 +4,7 @@
 #include "fedq/catalogue/triggers.hpp"
 #include "fedq/report/player.hpp"
 #include "learner_options.hpp"
+#include "program.hpp"
 #include "progress_line.hpp"
 #include "run_options.hpp"
 #include "shards.hpp"
@@ -21,6 +22,7 @@ reports::RunRequest read_part(const LoadedMdp& model, const Arguments& arguments
   run.end = run.first + paths * (part.index + 1) / part.count;
   run.first += paths * part.index / part.count;
   run.notes = model.notes;
+  note_program(arguments, run.notes);
   run.trigger_types = claims::trigger_types;
   return run;
 }

@@ -14,12 +14,14 @@ constexpr Count stepped_paths_per_budget = 32;
 struct Pilot {
   Count work = 0;
   Count episodes = 0;  // per agent
+  Count rounds = 0;
 };
 
 /// Plays the start of a path, and records nothing.
 Pilot pilot(const Case& of, Count most_work, Count most_rounds) {
   const Kernel kernel(of.mdp);
   const auto learner = learner_maker<double>(of.mdp, resolve(of.mdp.shape, of.settings))();
+  learner->start(0);
   std::vector<Count> last_visit(of.mdp.shape.cells(), -1);
   const auto sampler = is_stepped(of) ? step_sampler(kernel, of.settings.agents, Random(0), schedule_of(of))
                                       : leap_sampler(kernel, of.settings.agents, Random(0));
@@ -28,6 +30,7 @@ Pilot pilot(const Case& of, Count most_work, Count most_rounds) {
   for (Count round = 0; round < most_rounds && played.work < most_work && played.episodes < of.settings.episodes;
        ++round) {
     const Broadcast broadcast = learner->broadcast();
+    if (!broadcast.changed_steps) validate(broadcast, of.mdp.shape);
     const Counts& counts = sampler->play(broadcast.policy, broadcast.limits);
     learner->learn(counts);
     Count visited = 0;
@@ -37,7 +40,8 @@ Pilot pilot(const Case& of, Count most_work, Count most_rounds) {
       for (const Move& move : moves) visited += std::exchange(last_visit[move.from], round) == round ? 0 : 1;
     }
     played.work += work_of_round(of.mdp, of.settings.agents, visited, broadcast.changed_steps != 0) +
-                   work_of_episodes(of, episodes);
+                   work_of_episodes(of, episodes) + work_of_learner(of);
+    ++played.rounds;
     total += episodes;
     played.episodes = total / of.settings.agents;
   }
@@ -46,7 +50,44 @@ Pilot pilot(const Case& of, Count most_work, Count most_rounds) {
 
 Count two_digits_of(Count count) { return count < 100 ? count : 10 * two_digits_of(count / 10); }
 
+void shorten_to(Case& of, Count reached) {
+  if (reached < of.settings.episodes) of.settings.episodes = two_digits_of(std::max<Count>(1, reached));
+}
+
+Count slow_work_per_case(Effort effort) { return work_per_case * (effort == Effort::full ? 16 : 1); }
+
+/// A case settles a probability only with all its paths. One that cannot have them gets a small share of the budget.
+void fit_paths(Case& of, Count wanted, Effort effort) {
+  const Count share = slow_work_per_case(effort) / 12;
+  const Pilot played = pilot(of, share, of.most_rounds);
+  shorten_to(of, played.episodes);
+  const bool has_all = played.work * wanted <= 2 * slow_work_per_case(effort);
+  of.paths = has_all ? wanted : std::max<Count>(1, share / played.work);
+}
+
 }  // namespace
+
+Count work_of_learner(const Case& of) {
+  constexpr double work_per_second = 5e6;
+  if (!is_slow(of.settings.algorithm)) return 0;
+  const double seconds = of.settings.algorithm->seconds_per_round(of.mdp.shape, of.settings.agents);
+  if (!(seconds >= 0 && seconds <= 3600)) refuse("a round must be stated to take from 0 to 3600 seconds");
+  return static_cast<Count>(work_per_second * seconds);
+}
+
+bool fit_rung(Case& rung, Effort effort) {
+  const Count most_work = slow_work_per_case(effort) * 2 / 3 / rung.paths;
+  const Count most_rounds = most_work / (1 + work_of_learner(rung));
+  Case ours = rung;
+  ours.settings = {.agents = rung.settings.agents,
+                   .episodes = rung.settings.episodes,
+                   .delta = rung.settings.delta,
+                   .c = rung.settings.c,
+                   .iota = rung.settings.iota};
+  const Pilot played = pilot(ours, most_work_per_path, most_rounds);
+  rung.most_rounds = std::min({rung.most_rounds, 2 * most_rounds, 1000 + 32 * played.rounds});
+  return played.episodes >= rung.settings.episodes;
+}
 
 // Some claims look at each agent in each cell, and most at each visited triple. A new policy needs its values and
 // occupancy.
@@ -64,16 +105,18 @@ Count work_of_path(const Case& of) { return pilot(of, most_work_per_path, of.mos
 void shorten_to_budget(Case& of, Count most_work) {
   if (of.method == Method::exhaustive) return;
   if (is_stepped(of)) most_work /= stepped_paths_per_budget;
-  const Count reached =
-      pilot(of, most_work, of.method == Method::exact ? exact_round_limit(of) / 2 : limits::steps).episodes;
-  if (reached < of.settings.episodes) of.settings.episodes = two_digits_of(std::max<Count>(1, reached));
+  shorten_to(of, pilot(of, most_work, of.method == Method::exact ? exact_round_limit(of) / 2 : limits::steps).episodes);
 }
 
-void adapt(const Overrides& overrides, Case& of) {
+void adapt(const Overrides& overrides, Case& of, Effort effort) {
+  const Count wanted = of.paths;
   apply(overrides, of);
   Settings& settings = of.settings;
+  if (!overrides.method && !std::get<Factory<Rational>>(settings.algorithm->factories)) of.method = Method::sampled;
   of.is_optional = of.method != Method::sampled && !overrides.method;
   if (overrides.episodes && !of.is_optional) return;
+  if (is_slow(settings.algorithm) && wanted > 0 && of.method == Method::sampled && !overrides.fix_the_runs())
+    return fit_paths(of, wanted, effort);
   if (settings.agents > 0 && !overrides.episodes)  // more agents must not take a case past the limit on steps
     settings.episodes = std::min(settings.episodes, limits::steps / settings.agents / of.mdp.shape.horizon);
   const bool is_as_made =
@@ -81,7 +124,7 @@ void adapt(const Overrides& overrides, Case& of) {
   if (!is_as_made) shorten_to_budget(of, overrides.paths ? most_work_per_path / 4 : work_per_case);
 }
 
-void adapt(const Overrides& overrides, RobustCase& of) {
+void adapt(const Overrides& overrides, RobustCase& of, Effort /*effort*/) {
   apply(overrides, of);
   of.is_optional = of.method != Method::sampled && !overrides.method;
 }
@@ -94,7 +137,7 @@ double forecast_seconds(const CheckRequest& request) {
   for (const AnyCase& any : request.cases) {
     if (!request.has_claims_on(any)) continue;
     if (const Case* on = any.get<Case>()) {  // one that leaves its paths open keeps to the budget
-      seconds += static_cast<double>(on->paths) * overhead *
+      seconds += static_cast<double>(on->paths) * (is_slow(on->settings.algorithm) ? 1 : overhead) *
                  forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap, false, most_rounds);
       const Count episodes = std::min(on->settings.episodes, most_work_per_path) * on->settings.agents;
       seconds += static_cast<double>(on->paths) * seconds_per_step *

@@ -21,6 +21,11 @@ inline Count work_of_episodes(const Case& of, Count episodes) {
   return is_stepped(of) ? episodes * of.mdp.shape.horizon : 0;
 }
 
+inline bool is_slow(const Algorithm& algorithm) { return static_cast<bool>(algorithm->seconds_per_round); }
+
+/// What a slow learner is charged for a round. It gets ten times as long as ours for the same work.
+Count work_of_learner(const Case& of);
+
 /// Of one of the first rounds, which are one episode long and change the policy.
 inline Count work_of_early_round(const Case& of) {
   return work_of_round(of.mdp, of.settings.agents, of.mdp.shape.horizon, true);
@@ -35,11 +40,15 @@ Count work_of_path(const Case& of);
 /// Lowers the episodes until a path takes about `most_work`, or in rationals half its limit.
 void shorten_to_budget(Case& of, Count most_work = work_per_case);
 
+/// Whether a slow learner can afford a rung, if it needs as many rounds as FedQ-Hoeffding. Sets where a path is cut if
+/// it needs far more.
+bool fit_rung(Case& rung, Effort effort);
+
 /// Fewer samples would hardly lessen its epochs.
 inline void shorten_to_budget(RobustCase& /*of*/) {}
 
 /// Applies the overrides to a case of ours, and keeps it within the budget unless they give its length.
-void adapt(const Overrides& overrides, Case& of);
-void adapt(const Overrides& overrides, RobustCase& of);
+void adapt(const Overrides& overrides, Case& of, Effort effort = Effort::quick);
+void adapt(const Overrides& overrides, RobustCase& of, Effort effort = Effort::quick);
 
 }  // namespace fedq::claims

@@ -1,6 +1,5 @@
-#include <ranges>
-
 #include "budget.hpp"
+#include "fedq/claims/ladder.hpp"
 #include "fedq/core/parallel.hpp"
 #include "fedq/number/text.hpp"
 
@@ -32,7 +31,7 @@ std::string full_name(const RobustCase& of) {
 template <Openable C>
 std::optional<AnyCase> adapted_rung(const AnyCase& rung, Effort effort, const Overrides& overrides) {
   C own = *rung.get<C>();
-  const Count paths = own.paths * (effort == Effort::full && own.paths > 1 ? 8 : 1);
+  const Count paths = overrides.paths.value_or(own.paths * (effort == Effort::full && own.paths > 1 ? 8 : 1));
   if constexpr (std::same_as<C, Case>) {
     const bool is_about_another = own.settings.algorithm->name != Algorithm()->name;
     if (is_about_another && (overrides.algorithm || overrides.c || overrides.variant)) return std::nullopt;
@@ -41,6 +40,9 @@ std::optional<AnyCase> adapted_rung(const AnyCase& rung, Effort effort, const Ov
   }
   apply(overrides, own);
   own.paths = paths;
+  if constexpr (std::same_as<C, Case>) {
+    if (is_slow(own.settings.algorithm) && !fit_rung(own, effort)) return std::nullopt;
+  }
   AnyCase adapted = std::move(own);
   adapted.rung = rung.rung;
   return adapted;
@@ -49,20 +51,34 @@ std::optional<AnyCase> adapted_rung(const AnyCase& rung, Effort effort, const Ov
 template <Openable C>
 void add_ladders(const std::vector<std::vector<AnyCase>>& ladders, Effort effort, const Overrides& overrides,
                  std::vector<AnyCase>& all) {
-  for (const AnyCase& rung : ladders | std::views::join) {
-    if (const auto adapted = adapted_rung<C>(rung, effort, overrides); adapted && is_valid(*adapted))
-      all.push_back(*adapted);
+  for (const std::vector<AnyCase>& ladder : ladders) {
+    std::vector<AnyCase> kept;
+    for (const AnyCase& rung : ladder) {
+      if (const auto adapted = adapted_rung<C>(rung, effort, overrides); adapted && is_valid(*adapted))
+        kept.push_back(*adapted);
+    }
+    if (kept.size() >= fitted_rungs) all.insert(all.end(), kept.begin(), kept.end());
   }
 }
 
+/// A learner that has only doubles skips the cases that are about rationals, or repeat a case for another algorithm.
+std::vector<Case> suited_cases(Effort effort, const Overrides& overrides) {
+  std::vector<Case> cases = gap_dependent_cases(effort);
+  if (!overrides.algorithm || std::get<Factory<Rational>>((*overrides.algorithm)->factories)) return cases;
+  std::erase_if(cases, [](const Case& of) {
+    return of.method != Method::sampled || of.settings.algorithm->name != Algorithm()->name;
+  });
+  return cases;
+}
+
 /// Each case with the overrides, under a name that is true of it and that no other has.
-std::vector<AnyCase> adapted_cases(Effort effort, const Overrides& overrides) {
+std::vector<AnyCase> adapted_cases(std::vector<Case> episodic, Effort effort, const Overrides& overrides) {
   std::vector<AnyCase> all;
   std::map<std::string, int> uses;
   const auto add = [&]<Openable C>(std::vector<C> cases) {
     in_parallel(std::ssize(cases), [&](Count i) {
       if (effort == Effort::full) cases[i].paths *= 8;
-      adapt(overrides, cases[i]);
+      adapt(overrides, cases[i], effort);
     });
     for (C& on : cases) {
       on.name = full_name(on);
@@ -70,7 +86,7 @@ std::vector<AnyCase> adapted_cases(Effort effort, const Overrides& overrides) {
       all.emplace_back(std::move(on));
     }
   };
-  add(gap_dependent_cases(effort));
+  add(std::move(episodic));
   add(robust_fed_q_cases());
   return all;
 }
@@ -78,7 +94,7 @@ std::vector<AnyCase> adapted_cases(Effort effort, const Overrides& overrides) {
 }  // namespace
 
 std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
-  const std::vector<AnyCase> cases = adapted_cases(effort, overrides);
+  const std::vector<AnyCase> cases = adapted_cases(suited_cases(effort, overrides), effort, overrides);
   // A user's choice may not fit every case of Robust Fed-Q. If it fits none, they stay, and the check says why.
   std::vector<AnyCase> fitting;
   std::copy_if(cases.begin(), cases.end(), std::back_inserter(fitting), is_valid);
@@ -90,8 +106,15 @@ std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
 }
 
 AnyCase standard_case(std::string_view name, Effort effort, const Overrides& overrides) {
-  const std::vector<AnyCase> cases = adapted_cases(effort, overrides);
-  const std::vector<AnyCase> plain = adapted_cases(effort, {});
+  std::vector<AnyCase> rungs;
+  add_ladders<Case>(gap_dependent_ladders(), effort, overrides, rungs);
+  add_ladders<RobustCase>(robust_fed_q_ladders(), effort, overrides, rungs);
+  if (const auto rung = std::ranges::find(rungs, name, &AnyCase::name); rung != rungs.end()) {
+    rung->rung.reset();  // alone, it is a case like any other
+    return *rung;
+  }
+  const std::vector<AnyCase> cases = adapted_cases(suited_cases(effort, overrides), effort, overrides);
+  const std::vector<AnyCase> plain = adapted_cases(suited_cases(effort, overrides), effort, {});
   std::vector<std::string_view> names;
   for (const auto* list : {&cases, &plain}) std::ranges::transform(*list, std::back_inserter(names), &AnyCase::name);
   const auto found = std::ranges::find(names, name);

@@ -13,6 +13,7 @@
 #include <iostream>
 
 #include "fedq/core/error.hpp"
+#include "fedq/io/child.hpp"
 
 // FLINT defines `ulong` and `slong` as macros, so it comes last.
 #include <flint/flint.h>
@@ -31,14 +32,15 @@ void swap_partial_file(const char* from, const char* to) {
   }
 }
 
-void remove_partial_files() {
+void leave_nothing_behind() {
+  stop_children();
   for (const auto& slot : partial_files) {
     if (const char* name = slot) unlink(name);
   }
 }
 
 extern "C" void stop_on_signal(int signal) {
-  remove_partial_files();
+  leave_nothing_behind();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -46,7 +48,7 @@ extern "C" void stop_on_signal(int signal) {
 /// GMP and FLINT cannot survive a failed allocation, and would abort.
 void* stop_if_null(void* memory) {
   if (memory != nullptr) return memory;
-  remove_partial_files();
+  leave_nothing_behind();
   std::fputs("fedq: out of memory\n", stderr);
   std::_Exit(2);
 }
@@ -83,7 +85,7 @@ void require_folder(const fs::path& folder) {
 }
 
 void guard_output_files() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
     if (std::signal(signal, stop_on_signal) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
   }
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);

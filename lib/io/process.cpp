@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstring>
 #include <memory>
 
 #include "fedq/core/error.hpp"
+#include "io/spawn.hpp"
 
 extern char** environ;  // NOLINT(*-redundant-declaration): macOS does not declare it
 
@@ -48,18 +50,35 @@ std::vector<char*> pointers_to(std::vector<std::string>& words, char** others = 
 
 }  // namespace
 
-Finished run_program(std::vector<std::string> command, const std::string& input, std::vector<std::string> environment) {
+pid_t spawn(std::vector<std::string> command, const std::array<int, 3>& streams, Group group,
+            std::vector<std::string> environment) {
   if (command.empty()) refuse("the command is empty");
-  const std::array<ScratchFile, 3> streams{ScratchFile(input), ScratchFile(), ScratchFile()};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream)
-    posix_spawn_file_actions_adddup2(&actions, streams.at(stream).descriptor(), stream);
+  for (int stream = 0; stream < 3; ++stream) posix_spawn_file_actions_adddup2(&actions, streams.at(stream), stream);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  if (group == Group::own) sigaddset(&signals, SIGPIPE);  // so that it ends if we are killed outright
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(
+      &attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | (group == Group::own ? POSIX_SPAWN_SETPGROUP : 0));
   pid_t child = 0;
-  const int error = posix_spawnp(&child, command.front().c_str(), &actions, nullptr, pointers_to(command).data(),
+  const int error = posix_spawnp(&child, command.front().c_str(), &actions, &attributes, pointers_to(command).data(),
                                  pointers_to(environment, environ).data());
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) refuse("{} cannot be run: {}", command.front(), std::strerror(error));
+  return child;
+}
+
+Finished run_program(std::vector<std::string> command, const std::string& input, std::vector<std::string> environment) {
+  const std::array<ScratchFile, 3> streams{ScratchFile(input), ScratchFile(), ScratchFile()};
+  const pid_t child =
+      spawn(std::move(command), {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()},
+            Group::ours, std::move(environment));
   int status = 1;
   waitpid(child, &status, 0);
   return {status == 0, streams[1].text(), streams[2].text()};

@@ -13,6 +13,7 @@ std::vector<Policy> some_policies(const Facts& f, bool optimal_only = false) {
   for (int cell = 0; cell < shape.cells(); ++cell) {
     std::vector<int> actions;
     for (int action = 0; action < shape.actions; ++action) {
+      if (!shape.has(shape.triple(cell, action))) continue;
       if (!optimal_only || f.is_optimal(shape.triple(cell, action))) actions.push_back(action);
     }
     for (Policy& policy : policies) policy.push_back(actions.at(random.below(std::ssize(actions))));
@@ -114,7 +115,7 @@ Claim leaving_the_policy_takes_a_mistake() {
         f, [&](int triple, int next) { flawless[next] = flawless[next] || flawless[triple / f.shape.actions]; });
     for (int triple = 0; triple < f.shape.triples(); ++triple) {
       const int cell = triple / f.shape.actions;
-      if (flawless[cell])
+      if (flawless[cell] && f.shape.has(triple))
         judge.at(f.shape.place_of_triple(triple))
             .sides("1[the action is not pi*'s]", "1[it is not optimal]")
             .at_most(triple % f.shape.actions != f.solution.policy[cell], !f.is_optimal(triple));

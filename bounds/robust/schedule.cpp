@@ -47,7 +47,8 @@ Claim samples_are_used() {
         if (!counts) continue;
         std::vector<Count> drawn(f.mdp.shape.pairs());
         for (const Move& move : *counts) drawn[move.from] += move.count;
-        for (const Count samples : drawn) judge.at(epoch).equal(samples, f.parameters.epoch_length);
+        for (int pair = 0; pair < std::ssize(drawn); ++pair)
+          judge.at(epoch).equal(drawn[pair], f.shape.has(pair) ? f.parameters.epoch_length : 0);
       }
     }
   };
@@ -62,7 +63,7 @@ Claim few_exchanges() {
     if (!path.is_complete) return judge.skip("the run was cut short");
     judge.equal(path.length(), f.K);
     judge.sides("the exchanges", "c1 ln(M T) / (1 - gamma) + 1").below(path.length(), f.c1 * total_step(f) + 1);
-    judge.equal(path.scalars, 2 * f.K * f.M * f.mdp.shape.pairs());
+    judge.equal(path.scalars, 2 * f.K * f.M * f.mdp.shape.available_triples());
   };
   return robust_claim(
       "rfq-rounds",

@@ -28,14 +28,25 @@ Model without(const Model& mdp, Lost steps, Lost states, Lost actions) {
   const Shape shape = mdp.shape;
   Model smaller{{shape.horizon - steps.size(), shape.states - states.size(), shape.actions - actions.size()},
                 renumbered(mdp.initial)};
+  std::vector<bool> available;
   for (int triple = 0; triple < shape.triples(); ++triple) {
     const int cell = triple / shape.actions;
     if (steps.has(cell / shape.states) || states.has(cell % shape.states) || actions.has(triple % shape.actions))
       continue;
     smaller.rewards.push_back(mdp.reward(triple));
     smaller.transitions.push_back(renumbered(mdp.next(triple)));
+    // Where a state loses its first action, those that repeated it take its place.
+    available.push_back(shape.has(triple) || actions.has(shape.stand_in(triple) % shape.actions));
   }
+  restrict_actions(smaller, available);
   return smaller;
+}
+
+/// After a change to an entry, which may be a stand-in's or that of a terminated move.
+void after_edit(Model& mdp) {
+  mdp.shape.mirror(mdp.rewards);
+  mdp.shape.mirror(mdp.transitions);
+  mdp.legend.endings.clear();
 }
 
 /// Either half of a long axis, its last and its first, and each other entry of a short one.
@@ -72,12 +83,15 @@ std::vector<Model> simpler_models(const Model& mdp) {
   for (const Lost actions : ends_of(shape.actions)) models.push_back(without(mdp, {}, {}, actions));
   if (shape.triples() > most_edited_triples) return models;
   for (const auto& law : simpler_laws(mdp.initial)) models.emplace_back(mdp).initial = law;
-  for (std::size_t i = 0; i < mdp.rewards.size(); ++i) {
+  for (int i = 0; i < std::ssize(mdp.rewards); ++i) {
+    if (!shape.has(i)) continue;
     for (const auto& reward : simpler_rewards(mdp.rewards[i])) models.emplace_back(mdp).rewards[i] = reward;
   }
-  for (std::size_t i = 0; i < mdp.transitions.size(); ++i) {
+  for (int i = 0; i < std::ssize(mdp.transitions); ++i) {
+    if (!shape.has(i)) continue;
     for (const auto& law : simpler_laws(mdp.transitions[i])) models.emplace_back(mdp).transitions[i] = law;
   }
+  std::ranges::for_each(models, after_edit);
   return models;
 }
 
@@ -111,6 +125,7 @@ void mutate(Model& mdp, Random& random) {
     lost.at(choice - 13) = {index, index + 1};
     mdp = without(mdp, lost[0], lost[1], lost[2]);
   }
+  after_edit(mdp);
 }
 
 Count nudged(Count count, Count most, Random& random) {

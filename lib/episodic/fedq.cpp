@@ -61,6 +61,7 @@ template class FedQ<Bracket>;
 
 AlgorithmEntry fedq_entry(std::string_view name, Properties properties) {
   properties.paper_rate = true;
+  properties.skips_unavailable = true;
   const auto proved_c = [properties](const Parameters& p) {  // docs/bounds.md, X1
     return properties.is_bernstein() ? 4 * sqrt(Real(p.shape.horizon)) / 3 : Real(2) / 3;
   };

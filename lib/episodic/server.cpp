@@ -28,7 +28,7 @@ Server<Number>::Server(const Parameters& parameters)
       pool_(shape_.cells()),
       pool_position_(shape_.cells(), -1) {
   values_.resize(shape_.cells() + shape_.states);
-  for (int cell = 0; cell < shape_.cells(); ++cell) set_action(cell, 0);
+  for (int cell = 0; cell < shape_.cells(); ++cell) set_action(cell, shape_.playable(cell, 0));
 }
 
 // (11), (12), (18) and (19) without their bonuses, which add up to beta_N however the visits are grouped.
@@ -74,6 +74,7 @@ void Server<Number>::close_round() {
     }
     entry.bonus = fixed_->bonus({pool.cell, old_visits, entry.visits, entry.bonus, variance});
     entry.q = entry.mean + entry.bonus;
+    shape_.for_each_unavailable(pool.cell, [&](int triple, int own) { entries_[triple].q = entries_[own].q; });
     values_[pool.cell] = capped_value(pool.cell);
     set_action(pool.cell, policy_[pool.cell]);
     pool_position_[pool.cell] = -1;
@@ -96,7 +97,8 @@ int Server<Number>::choose_greedy()
   int last_changed = -1;
   for (const CellReport<Number>& pool : pooled()) {
     const auto row = std::span(entries_).subspan(shape_.triple(pool.cell, 0), shape_.actions);
-    const auto best = static_cast<int>(std::ranges::max_element(row, {}, &Entry<Number>::q) - row.begin());
+    const int best = shape_.playable(
+        pool.cell, static_cast<int>(std::ranges::max_element(row, {}, &Entry<Number>::q) - row.begin()));
     if (best == policy_[pool.cell]) continue;
     set_action(pool.cell, best);
     last_changed = std::max(last_changed, pool.cell);
@@ -122,7 +124,7 @@ template <Scalar Number>
 void Server<Number>::overwrite_q(int cell, std::span<const Number> row) {
   for (int action = 0; action < shape_.actions; ++action) {
     Entry<Number>& entry = entries_[shape_.triple(cell, action)];
-    entry.q = row[action];
+    entry.q = row[shape_.playable(cell, action)];
     entry.mean = entry.q - entry.bonus;
   }
   values_[cell] = capped_value(cell);

@@ -6,9 +6,9 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <map>
 
+#include "draft.hpp"
 #include "fedq/mdp/families.hpp"
 #include "fedq/number/text.hpp"
-#include "reader.hpp"
 
 namespace fedq {
 namespace {
@@ -93,11 +93,12 @@ Draft read_family(std::string_view source, const ModelOptions& options) {
     std::ranges::transform(families, names.begin(), &Family::name);
     refuse("no such file, named model or family; the families are {}", fmt::format("{}", fmt::join(names, ", ")));
   }
-  if (options.discount &&
+  const bool is_discounted = options.discount && *options.discount != 1;
+  if (is_discounted &&
       std::ranges::count(std::to_array<std::string_view>({"gap", "coin-toss", "trap", "coins", "two-state"}), name) > 0)
     refuse("the {} family is episodic only; leave out `discount`", name);
   Parameters given(family->defaults, std::string(source.substr(std::min(source.size(), name.size() + 1))));
-  if (options.horizon || options.discount) given.set_horizon(options.horizon.value_or(1));
+  if (options.horizon || is_discounted) given.set_horizon(options.horizon.value_or(1));
   Draft draft{.tables = family->make(given)};
   draft.horizon = draft.tables.shape.horizon;
   return draft;

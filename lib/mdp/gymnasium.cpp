@@ -1,67 +1,128 @@
+#include <algorithm>
+
+#include "fedq/number/text.hpp"
 #include "reader.hpp"
 
 namespace fedq {
 namespace {
 
+using json::Kind;
 using json::Value;
 
-/// Adds a pair's list of [probability, next, reward, terminated]. State `states` stands for termination.
-void add_moves(Value moves, int states, const Place& place, ModelNumbers& numbers, Tables<Rational>& tables) {
-  std::vector<std::pair<int, Value>> entries;
-  std::vector<Rational> rewards;
-  for (const Value move : moves.list()) {
-    const Value probability = move.list(4, "field of [probability, next, reward, terminated]").begin();
-    const Value next = probability.end();
-    const Value reward = next.end();
-    const int state = next.index(states);
-    entries.emplace_back(reward.end().boolean() ? states : state, probability);
-    rewards.push_back(ModelNumbers::number(reward));
-  }
-  Law<Rational> listed = numbers.law(moves, entries, place);
-  Rational& mean = tables.rewards.emplace_back();
-  for (std::size_t i = 0; i < listed.size(); ++i) mean += listed[i].probability * rewards[i];
-  tables.transitions.push_back(merged(std::move(listed)));
+/// Whether a key is a name, as opposed to a number such as 3 or 3.0.
+bool is_name(std::string_view key) {
+  return key.find_first_of("0123456789") == std::string_view::npos ||
+         key.find_first_not_of("0123456789.+-eE/ ") != std::string_view::npos;
 }
 
-Draft read_table(Value root, ModelNumbers& numbers) {
-  if (root.object().size() == 0) root.refuse("the table has no state");
-  const int states = root.size();
-  const int actions = root.begin().object().size();
-  Draft draft;
-  Tables<Rational>& tables = draft.tables;
-  tables.shape = root.blame([&] { return checked_shape(1, states, actions); });
-  int state = 0;
-  for (const Value by_action : root.by_index()) {
-    if (by_action.object().size() != actions) {
-      by_action.refuse("expected {} actions, as in the first state, but found {}", actions, by_action.size());
-    }
-    int action = 0;
-    for (const Value moves : by_action.by_index()) {
-      add_moves(moves, states, {.state = state, .action = action++}, numbers, tables);
-    }
-    ++state;
+bool has_names(Value object) {
+  for (const Value entry : object.object()) {
+    if (is_name(entry.key())) return true;
   }
-  if (std::ranges::any_of(tables.transitions, [&](const auto& law) { return law.back().state == states; })) {
-    tables.shape.states += ++draft.added_states;
-    tables.rewards.resize(tables.shape.pairs());
-    tables.transitions.resize(tables.shape.pairs(), {{states, 1}});
-    draft.notes.push_back(fmt::format("terminated moves lead to the added state {}, which absorbs", states));
-  }
-  return draft;
+  return false;
 }
+
+class TableReader : ModelFile {
+ public:
+  using ModelFile::ModelFile;
+
+  OutcomeList read(Value root) {
+    const bool is_bare = is_bare_table(root);
+    if (!is_bare) allow_only(root, {"P", "initial_state_distrib", "horizon", "discount", "name", "comment"});
+    const std::vector<Value> states = states_of(is_bare ? root : root.at("P"));
+    has_action_names_ = std::ranges::any_of(states, has_names);
+    std::size_t outcomes = 0;
+    for (const Value by_action : states) {
+      for (const Value moves : by_action) outcomes += moves.size();
+    }
+    list.outcomes.reserve(outcomes);
+    for (int state = 0; state < list.states; ++state) read_actions(state, states[state]);
+    if (is_bare) return finish();
+    read_duration(root);
+    if (const auto start = root.find_given("initial_state_distrib")) read_start_law(*start);
+    return finish();
+  }
+
+ private:
+  /// Named ones are numbered in the order of the file.
+  std::vector<Value> states_of(Value table) {
+    if (table.object().size() == 0) table.refuse("the table has no state");
+    list.states = table.size();
+    if (!has_names(table)) return table.by_index();
+    std::vector<Value> states;
+    std::vector<std::string> names;
+    for (const Value state : table) names.emplace_back(states.emplace_back(state).key());
+    name_states(std::move(names));
+    return states;
+  }
+
+  int action_of(Value moves) {
+    if (!has_action_names_)
+      return static_cast<int>(moves.blame([&] { return parse_count(moves.key(), 0, limits::triples); }));
+    const auto [entry, is_new] = actions_.try_emplace(moves.key(), static_cast<int>(actions_.size()));
+    if (is_new) list.legend.actions.emplace_back(moves.key());
+    return entry->second;
+  }
+
+  void read_actions(int state, Value by_action) {
+    std::vector<int> seen;
+    for (const Value moves : by_action.object()) {
+      const ListedOutcome blank{.state = state, .action = seen.emplace_back(action_of(moves))};
+      list.actions = std::max(list.actions, blank.action + 1);
+      if (moves.kind() == Kind::null) continue;
+      read_row(moves, blank, [&] {
+        bool is_available = true;
+        for (const Value move : moves.list()) {
+          const ListedOutcome& outcome = list.outcomes.emplace_back(outcome_of(move, blank));
+          is_available &= outcome.reward || outcome.probability.is_zero();
+        }
+        return is_available;
+      });
+    }
+    std::ranges::sort(seen);
+    if (const auto twice = std::ranges::adjacent_find(seen); twice != seen.end())
+      by_action.refuse("two keys both mean {}", *twice);
+  }
+
+  [[nodiscard]] ListedOutcome outcome_of(Value move, const ListedOutcome& blank) const {
+    const Value probability = move.list(4, "field of [probability, next, reward, terminated]").begin();
+    const Value next = probability.end();
+    const Value pay = next.end();
+    const bool terminated = pay.end().boolean();
+    return {blank.state, blank.action, next_of(next, terminated),   number(probability),
+            reward(pay), terminated,   probability.is_bare_number()};
+  }
+
+  /// A terminated move need not name a state of the table.
+  [[nodiscard]] int next_of(Value next, bool terminated) const {
+    if (terminated && next.kind() == Kind::null) return -1;
+    if (list.legend.states.empty()) return static_cast<int>(next.count(terminated ? -1 : 0, list.states - 1));
+    const std::string name = next.is_bare_number() ? to_text(next.rational()) : std::string(next.string());
+    const auto found = find_state(name);
+    if (!found && !terminated) next.refuse("no state is called {}", quote(name));
+    return found.value_or(-1);
+  }
+
+  bool has_action_names_ = false;
+  std::map<std::string_view, int> actions_;
+};
 
 }  // namespace
 
-Draft read_gymnasium_model(Value root) {
-  ModelNumbers numbers;
-  const auto table = root.find("P");
-  if (table) root.allow_only({"P", "initial_state_distrib", "horizon", "discount", "name", "comment"});
-  Draft draft = read_table(table.value_or(root), numbers);
-  if (table) read_duration(root, draft);
-  if (const auto start = root.find_given("initial_state_distrib"))
-    draft.tables.initial = numbers.row(*start, draft.tables.shape.states - draft.added_states, {});
-  numbers.report(draft.notes);
-  return draft;
+// A bare table holds only objects, of lists of moves. In the other forms "P" holds objects, and "rewards" is a list.
+bool is_bare_table(Value root) {
+  if (root.find("0")) return true;
+  bool has_moves = false;
+  for (const Value state : root) {
+    if (state.kind() != Kind::object) return false;
+    for (const Value moves : state) {
+      if (moves.kind() == Kind::object) return false;
+      has_moves |= moves.kind() == Kind::list;
+    }
+  }
+  return has_moves;
 }
+
+OutcomeList read_gymnasium_model(Value root) { return TableReader(root).read(root); }
 
 }  // namespace fedq

@@ -56,6 +56,11 @@ void validate(const Policy& policy, const Shape& shape) {
   const auto is_action = [&](int action) { return action >= 0 && action < shape.actions; };
   if (std::ssize(policy) != shape.cells() || !std::ranges::all_of(policy, is_action))
     refuse("a policy needs one of {} actions for each of {} cells", shape.actions, shape.cells());
+  for (int cell = 0; !shape.has_every_action() && cell < shape.cells(); ++cell) {
+    if (!shape.has(shape.triple(cell, policy[cell])))
+      refuse("the policy plays action {} at {}, where it is not available", policy[cell],
+             describe(shape.place_of_cell(cell)));
+  }
 }
 
 const Tables<Rational>& tables_of(const Mdp& mdp) {
@@ -78,9 +83,11 @@ void validate(const Tables<Rational>& mdp, StartLaw start) {
   constexpr std::string_view rule = "must list states in increasing order, with positive probabilities that sum to 1";
   if (!mdp.initial.empty() && !is_law(mdp.initial, shape.states)) refuse("the start law {}", rule);
   for (int triple = 0; triple < std::ssize(mdp.transitions); ++triple) {
-    if (!is_law(mdp.next(triple), shape.states))
-      refuse("the row of {} {}", describe(shape.place_of_triple(triple)), rule);
+    if (is_law(mdp.next(triple), shape.states)) continue;
+    refuse("the row of {} {}",
+           describe(shape.horizon > 1 ? shape.place_of_triple(triple) : shape.place_of_pair(triple)), rule);
   }
+  validate_stand_ins(mdp);
 }
 
 void validate(const DiscountedMdp& mdp, StartLaw start) {

@@ -25,6 +25,9 @@ void write_json(const LoadedMdp& loaded, const Solution& solution, const std::op
             {"value", exact(solution.value)},
             {"min_gap", exact(solution.min_gap)}};
   if (!has_start_law(loaded)) head.erase("value");
+  const Legend& legend = tables_of(loaded.mdp).legend;
+  if (!legend.states.empty()) head["states"] = legend.states;
+  if (!legend.actions.empty()) head["actions"] = legend.actions;
   if (support) {
     head.update({{"g_mdp", support->is_g_mdp()}, {"c_st", exact(support->c_st)}, {"tied", Json()}});
     if (const auto cell = support->tied_cell)
@@ -38,7 +41,7 @@ void write_json(const LoadedMdp& loaded, const Solution& solution, const std::op
   const auto add_table = [&](std::string_view name, std::span<const int> table_axes, const auto& table) {
     out += fmt::format(",\"{}\":", name);
     json::append_table(out, table_axes, [&](int i) {
-      json::append(out, table[i]);
+      table_axes.size() < axes.size() || shape.has(i) ? json::append(out, table[i]) : void(out += "null");
       if (out.size() < 1 << 16) return;
       write(out);
       out.clear();
@@ -50,27 +53,55 @@ void write_json(const LoadedMdp& loaded, const Solution& solution, const std::op
   write(out + "}\n");
 }
 
+/// A column of states or actions: their names, or else their numbers.
+class Labels {
+ public:
+  Labels(std::string_view heading, const std::vector<std::string>& names) : heading_(heading), width_(heading.size()) {
+    for (const std::string& name : names) {
+      const std::string quoted = quote(name);
+      const bool is_plain = !name.empty() && quoted == '"' + name + '"';
+      width_ = std::max(width_, names_.emplace_back(is_plain ? name : quoted).size());
+    }
+  }
+
+  [[nodiscard]] std::string name(int index) const { return names_.empty() ? std::to_string(index) : names_[index]; }
+  [[nodiscard]] std::string heading() const { return fmt::format("{:>{}}", heading_, width_); }
+  [[nodiscard]] std::string entry(int index) const { return fmt::format("{:>{}}", name(index), width_); }
+  /// " of a, b", if there are names.
+  [[nodiscard]] std::string listed() const {
+    return names_.empty() ? "" : fmt::format(" of {}", fmt::join(names_, ", "));
+  }
+
+ private:
+  std::string_view heading_;
+  std::size_t width_;
+  std::vector<std::string> names_;
+};
+
 void write_table(const LoadedMdp& loaded, const Solution& solution, const std::optional<OptimalSupport>& support,
                  const trace::Sink& write) {
   const auto both_ways = [](const Rational& x) {
     return denominator(x) == 1 ? to_text(x) : fmt::format("{} = {}", to_text(x), to_double(x));
   };
   const Shape shape = solution.shape;
+  const Labels states("state", tables_of(loaded.mdp).legend.states);
+  const Labels actions("action", tables_of(loaded.mdp).legend.actions);
   for (const std::string& note : loaded.notes) write(note + '\n');
   if (has_start_law(loaded)) write(fmt::format("value    {}\n", both_ways(solution.value)));
   write(
       fmt::format("min gap  {}\n", solution.min_gap ? both_ways(*solution.min_gap) : "none: every action is optimal"));
   if (support && support->tied_cell)
-    write(fmt::format("G-MDP    no: optimal actions tie at {}, which is visited\n",
-                      describe(shape.place_of_cell(*support->tied_cell))));
+    write(fmt::format("G-MDP    no: optimal actions tie at step {}, state {}, which is visited\n",
+                      *support->tied_cell / shape.states, states.name(*support->tied_cell % shape.states)));
   if (support && support->c_st) write(fmt::format("G-MDP    yes\nC_st     {}\n", both_ways(*support->c_st)));
-  write(fmt::format("\n{}state  action  {:<20}  Q*\n", has_steps(loaded) ? "step  " : "", "V*"));
+  write(fmt::format("\n{}{}  {}  {:<20}  Q*{}\n", has_steps(loaded) ? "step  " : "", states.heading(),
+                    actions.heading(), "V*", actions.listed()));
   for (int cell = 0; cell < std::min(shape.cells(), most_rows_shown); ++cell) {
     std::string row = has_steps(loaded) ? fmt::format("{:>4}  ", cell / shape.states) : "";
-    row += fmt::format("{:>5}  {:>6}  {:<20}", cell % shape.states, solution.policy[cell],
+    row += fmt::format("{}  {}  {:<20}", states.entry(cell % shape.states), actions.entry(solution.policy[cell]),
                        to_text(Real(solution.v[cell])));
-    for (int action = 0; action < shape.actions; ++action)
-      row += "  " + to_text(Real(solution.q[shape.triple(cell, action)]));
+    for (int triple = shape.triple(cell, 0); triple < shape.triple(cell + 1, 0); ++triple)
+      row += "  " + (shape.has(triple) ? to_text(Real(solution.q[triple])) : "-");
     write(row + '\n');
   }
   if (shape.cells() > most_rows_shown)

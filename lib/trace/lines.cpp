@@ -79,6 +79,7 @@ void read_round(Value line, const Header& header, bool exact, Round& round) {
   for (const Value step : line.at("policy").list(shape.horizon, "step")) {
     for (const Value action : step.list(shape.states, "state")) round.policy.push_back(action.index(shape.actions));
   }
+  if (!shape.has_every_action()) line.blame([&] { validate(round.policy, shape); });
 
   round.in_order = line.find("episodes").has_value();
   if (round.in_order == line.find("counts").has_value()) line.refuse(R"(give exactly one of "episodes" and "counts")");
@@ -101,6 +102,7 @@ void read_round(Value line, const Header& header, bool exact, Round& round) {
   round.q.clear();
   if (const auto q = line.find_given("q")) {
     for (const Value step : steps_of(*q, shape.horizon)) read_q_of_step(step, shape, exact, round.q);
+    shape.mirror(round.q);
   }
   round.v.clear();
   if (const auto v = line.find_given("v")) {
@@ -122,6 +124,8 @@ void read_epoch(Value line, const Header& header, bool exact, Epoch<Real>& epoch
   }
   epoch.q.clear();
   read_q_of_step(line.at("q"), shape, exact, epoch.q);
+  shape.mirror(epoch.q);
+  shape.mirror(epoch.messages);
 
   epoch.counts.clear();
   if (const auto counts = line.find_given("counts")) {
@@ -130,7 +134,8 @@ void read_epoch(Value line, const Header& header, bool exact, Epoch<Real>& epoch
       auto& moves = epoch.counts.emplace_back();
       if (table.kind() == json::Kind::null) continue;
       table.for_each_pair(shape.states, shape.actions, [&, &list = moves.emplace(), pair = -1](Value row) mutable {
-        read_count_row(row, shape.states, ++pair, 0, total, list);
+        if (!shape.has(++pair)) return;
+        read_count_row(row, shape.states, pair, 0, total, list);
         if (list.empty() || list.back().from != pair) row.refuse("the row has no sample");
       });
     }

@@ -44,6 +44,13 @@ class Reader::Lines {
     while (io::read_text(stream_, name, '\n', text_)) {
       ++line_number_;
       throw_if_cancelled();
+      if (header.algorithm.empty() && text_.find('[') < text_.size() &&
+          text_.find('[') == text_.find_first_not_of("\xEF\xBB\xBF \t")) {
+        refuse(
+            "{}: this is one JSON array, but a trace is JSON Lines; write each object on a line of its own, as jq -c "
+            "'.[]' does",
+            name);
+      }
       if (text_.find_first_not_of(" \t\r") != std::string::npos) return document_.parse(text_, name, line_number_);
     }
     return std::nullopt;

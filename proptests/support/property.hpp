@@ -10,7 +10,7 @@
 
 namespace fedq::test {
 
-inline constexpr Shape largest{5, 3, 3};
+inline const Shape largest{5, 3, 3};
 inline constexpr int most_agents = 12;
 
 /// What a claim needs of FedQ's runs, so that few are generated in vain. What is left out is drawn.

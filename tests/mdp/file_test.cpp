@@ -71,15 +71,14 @@ TEST(ModelFile, MendsOnlyRowsThatRoundingSpoilt) {
   const std::string float32 = "[0.8999999761581421, 0.10000000149011612]";
   EXPECT_EQ(last_row(float32).back().probability, q("0.10000000149011612"));
   EXPECT_THAT(with_row(float32).notes, ElementsAre(HasSubstr("adjusted to sum to 1: 1, by at most 2.2e-08")));
-  EXPECT_REFUSED(with_row(R"(["1/2", "1/3"])"),
-                 "transitions[1][1]: the probabilities of step 0, state 1, action 1 sum to 5/6");
+  EXPECT_REFUSED(with_row(R"(["1/2", "1/3"])"), "transitions[1][1]: the probabilities of state 1, action 1 sum to 5/6");
   EXPECT_REFUSED(with_row(R"(["0.4999999", "0.5"])"), "sum to");
   EXPECT_REFUSED(with_row("[0.49999, 0.5]"), "sum to");
   EXPECT_REFUSED(with_row("{}"), "sum to 0");
 }
 
 TEST(ModelFile, NamesThePlaceAndTheCause) {
-  EXPECT_REFUSED(with_row("[1.5, -0.5]"), "model, transitions[1][1][1]: the probability -1/2 is negative");
+  EXPECT_REFUSED(with_row("[1.5, -0.5]"), "model, transitions[1][1]: the probability -1/2 of state 1 is negative");
   EXPECT_REFUSED(with_row("[1]"), "transitions[1][1]: expected 2 entries, one per state, but found 1");
   EXPECT_REFUSED(with_row("[NaN, 1]"), R"(transitions[1][1][0]: "NaN" is not a number)");
   EXPECT_REFUSED(with_row("[-Infinity, 1]"), "is not a number");
@@ -92,13 +91,13 @@ TEST(ModelFile, NamesThePlaceAndTheCause) {
   EXPECT_REFUSED(with_row(R"({"2": 1})"), R"(transitions[1][1]["2"]: "2" is outside the range 0 to 1)");
   EXPECT_REFUSED(with_row(std::string(100, '[')), "nesting");
   EXPECT_REFUSED(model(with("rewards", "reward")), R"(unknown key "reward"; the nearest known one is "rewards")");
-  EXPECT_REFUSED(model(with("[\"1\", \"0\"]", "[1]")), "rewards[1]: expected 2 entries, one per action");
+  EXPECT_REFUSED(model(with("[\"1\", \"0\"]", "[1]")), "rewards: state 1, action 1 has a row but no reward");
   EXPECT_REFUSED(model(with("mdp/1", "mdp/2")), "unknown format");
   EXPECT_REFUSED(model(with("\"fedq-mdp/1\"", "1")), "expected a string");
   EXPECT_REFUSED(model(with("\"horizon\": 2", R"("horizon": 2, "discount": 0.5)")), "not both");
   EXPECT_REFUSED(model(with("\"horizon\": 2", "\"discount\": 1")), "the discount 1 is not in [0, 1)");
   EXPECT_REFUSED(model(with("\"horizon\": 2", "\"horizon\": 0")), "horizon: 0 is outside");
-  EXPECT_REFUSED(model(R"({"horizon": 1, "rewards": [0]})"), "found 1 axes");
+  EXPECT_REFUSED(model(R"({"horizon": 1, "rewards": [0], "transitions": [1]})"), "found 1 axes");
   EXPECT_REFUSED(model(R"({"horizon": 1, "rewards": []})"), "empty");
   EXPECT_REFUSED(model(R"({"horizon": 1, "rewards": 0})"), "expected a list");
   EXPECT_REFUSED(model(R"({"horizon": 1, "rewards": [[0]]})"), "\"transitions\" is missing");
@@ -128,7 +127,7 @@ TEST(ModelFile, AppliesTheOptions) {
   EXPECT_REFUSED(model(clean, {.horizon = 1, .discount = 0}), "not both");
   EXPECT_REFUSED(model(lottery, {.horizon = 3}), "its horizon can only be 2");
   EXPECT_REFUSED(model(boost::replace_first_copy(lottery, "\"horizon\": 2", "\"horizon\": 3")), "one per step");
-  EXPECT_REFUSED(model(boost::replace_first_copy(lottery, "\"horizon\": 2", "\"discount\": 0")), "step axis");
+  EXPECT_REFUSED(model(R"({"discount": 0, "rewards": [[0]], "transitions": [[[[1]]]]})"), "step axis");
   EXPECT_REFUSED(model(clean, {.discount = 0}), "needs an episodic model");
   EXPECT_REFUSED(discounted(any_model(clean)), "needs a discounted model");
   std::istringstream input(clean);
@@ -144,7 +143,7 @@ TEST(Gymnasium, AveragesRewardsMergesStatesAndObeysTheFlag) {
   EXPECT_THAT(mdp.rewards, ElementsAre(1, -1, 0));
   EXPECT_EQ(mdp.transitions, (std::vector<Law<Rational>>{{{0, q("2/3")}, {1, q("1/3")}}, {{2, 1}}, {{2, 1}}}));
   EXPECT_EQ(mdp.initial, uniform_law(2));
-  EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("added state 2")));
+  EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("added state 2"), HasSubstr("count by their mean")));
   EXPECT_REFUSED(model(table), "give `horizon` H or `discount` G");
 }
 
@@ -186,9 +185,9 @@ TEST(Gymnasium, OrdersStatesByNumberWhenKeysAreSortedAsText) {
   EXPECT_THAT(model(table, {.horizon = 1, .initial = 0}).rewards, ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
 }
 
-TEST(Gymnasium, RefusesRaggedTables) {
+TEST(Gymnasium, RefusesBrokenTables) {
   const ModelOptions options{.horizon = 1};
-  EXPECT_REFUSED(model(R"({"0": {"0": [[1, 0, 0, false]]}, "1": {}})", options), R"(["1"]: expected 1 actions)");
+  EXPECT_REFUSED(model(R"({"0": {"0": [[1, 0, 0, false]]}, "1": {}})", options), "state 1 has no action");
   EXPECT_REFUSED(model(R"({"0": {"0": [[1, 0, 0]]}})", options), "expected 4 entries");
   EXPECT_REFUSED(model(R"({"0": {"0": [[1, 1, 0, false]]}})", options), "outside the range 0 to 0");
   EXPECT_REFUSED(model(R"({"0": {"0": [[1, 0, 0, false]]}, "2": {"0": []}})", options), "outside the range 0 to 1");

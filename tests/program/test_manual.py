@@ -80,7 +80,7 @@ def test_the_schemas_take_the_vectors_and_the_documented_examples():
 
 def test_the_schemas_refuse_mistakes():
     model = {"horizon": 1, "rewards": [[0]], "transitions": [[[1]]]}
-    for change in [{"discount": 0}, {"reward": 0}, {"rewards": [0]}, {"rewards": [["one"]]}]:
+    for change in [{"discount": 0}, {"reward": 0}, {"rewards": 0}, {"rewards": [["one"]]}]:
         assert not validator("fedq-mdp-1.json").is_valid(model | change)
     line = {"policy": [[0]], "episodes": [[[0]]]}
     for change in [{"Q": 0}, {"counts": [[[[1]]]]}, {"policy": [[-1]]}]:

@@ -185,7 +185,7 @@ Lines lines_of(const std::string& text) {
 
 Lines Outsider::trace() const {
   const EpisodicMdp mdp = test::model(model);
-  const auto [horizon, states, actions] = mdp.shape;
+  const auto& [horizon, states, actions, stand_ins] = mdp.shape;
   Lines lines{{{"format", "fedq-trace/1"},
                {"algorithm", algorithm},
                {"agents", agents},

@@ -53,6 +53,8 @@ struct FedQHoeffding {
   FedQHoeffding(EpisodicMdp mdp, int M, Number c, Number iota)
       : mdp(std::move(mdp)), M(M), c(std::move(c)), iota(std::move(iota)) {
     V.emplace_back(S, Number(0));
+    for (int x = H * S * A - 1; x >= 0; --x)  // beyond the paper: an action that a state does not have is never greedy
+      this->mdp.shape.has(x) ? void(pi[x / A / S][x / A % S] = x % A) : void(Q[x] = Number(-1));
   }
   virtual ~FedQHoeffding() = default;
 

@@ -14,7 +14,7 @@ using Values = std::vector<double>;
 
 inline constexpr Count paper_episodes = 10'000'000;
 /// Of Figures 1 and 2.
-inline constexpr std::array<Shape, 2> regret_shapes{{{2, 2, 2}, {5, 3, 2}}};
+inline const std::array<Shape, 2> regret_shapes{{{2, 2, 2}, {5, 3, 2}}};
 
 /// Appendix B: c = 2 and iota = 1.
 Settings paper_settings(int agents, Count episodes, Algorithm algorithm = Algorithm::fedq_hoeffding);
@@ -34,6 +34,7 @@ Values log_grid(double first, double last, int count);
 struct Curve {
   Values regret;
   Values rounds;
+  Values scalars;
   std::array<Values, 5> rounds_by_type;  // only if asked for
 };
 

@@ -1,0 +1,64 @@
+#include "backup.hpp"
+
+#include <algorithm>
+
+#include "fedq/core/progress.hpp"
+#include "fedq/mdp/evaluate.hpp"
+
+namespace fedq {
+
+void Backup::apply(int step, std::span<const Rational> next_values, Solution& solution) const {
+  const Shape shape = mdp_.shape;
+  const CommonFractions values(next_values);
+  Rational mean;
+  auto* exact_mean = mean.backend().data();
+  for (int cell = shape.cell(step, 0); cell < shape.cell(step + 1, 0); ++cell) {
+    throw_if_cancelled();
+    const int first = shape.triple(cell, 0);
+    for (int triple = first; triple < first + shape.actions; ++triple) {
+      const Law<Rational>& law = mdp_.next(triple);
+      const Rational* expected = &next_values[law.front().state];
+      if (law.size() > 1) {
+        const CommonFractions& row = rows_[triple % rows_.size()];
+        mpz_set_ui(mpq_numref(exact_mean), 0);
+        for (std::size_t j = 0; j < law.size(); ++j) {
+          mpz_addmul(mpq_numref(exact_mean), row.numerators[j].backend().data(),
+                     values.numerators[law[j].state].backend().data());
+        }
+        mpz_mul(mpq_denref(exact_mean), row.denominator.backend().data(), values.denominator.backend().data());
+        mpq_canonicalize(exact_mean);
+        expected = &mean;
+      }
+      add(solution.q[triple], mdp_.reward(triple), *expected);
+    }
+    const auto row = std::span(solution.q).subspan(first, shape.actions);
+    const auto best = std::ranges::max_element(row);
+    solution.policy[cell] = shape.playable(cell, static_cast<int>(best - row.begin()));
+    solution.v[cell] = *best;
+  }
+}
+
+Solution Backup::blank(int value_rows) const {
+  const Shape shape = mdp_.shape;
+  return {.shape = shape,
+          .q = std::vector<Rational>(shape.triples()),
+          .v = std::vector<Rational>(shape.cell(value_rows, 0)),
+          .policy = Policy(shape.cells())};
+}
+
+void Backup::summarise(Solution& solution) const {
+  solution.value = expectation(mdp_.initial, solution.v);
+  Rational gap;
+  for (int cell = 0; cell < mdp_.shape.cells(); ++cell) {
+    const Rational* runner_up = nullptr;
+    for (const Rational& q : std::span(solution.q).subspan(mdp_.shape.triple(cell, 0), mdp_.shape.actions)) {
+      if (mpq_equal(q.backend().data(), solution.v[cell].backend().data()) != 0) continue;
+      if (runner_up == nullptr || q > *runner_up) runner_up = &q;
+    }
+    if (runner_up == nullptr) continue;
+    subtract(gap, solution.v[cell], *runner_up);
+    if (!solution.min_gap || gap < *solution.min_gap) solution.min_gap = gap;
+  }
+}
+
+}  // namespace fedq

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+
+#include "fedq/mdp/solution.hpp"
+
+namespace fedq {
+
+inline mpq_srcptr fraction_in(const Rational& value) { return value.backend().data(); }
+inline mpq_srcptr fraction_in(const Outcome<Rational>& outcome) { return fraction_in(outcome.probability); }
+
+Integer common_denominator(const std::ranges::sized_range auto& items) {
+  Integer result = 1;
+  auto* common = result.backend().data();
+  for (const auto& item : items) {
+    const auto* own = mpq_denref(fraction_in(item));
+    if (mpz_divisible_p(common, own) == 0) mpz_lcm(common, common, own);
+  }
+  return result;
+}
+
+/// Fractions over their least common denominator, so that a sum of products needs one gcd and not one per term.
+struct CommonFractions {
+  std::vector<Integer> numerators;
+  Integer denominator;
+
+  explicit CommonFractions(const std::ranges::sized_range auto& items) : denominator(common_denominator(items)) {
+    numerators.reserve(items.size());
+    for (const auto& item : items) {
+      auto* scaled = numerators.emplace_back().backend().data();
+      mpz_divexact(scaled, denominator.backend().data(), mpq_denref(fraction_in(item)));
+      mpz_mul(scaled, scaled, mpq_numref(fraction_in(item)));
+    }
+  }
+};
+
+/// The Bellman optimality equation (3), one step at a time.
+class Backup {
+ public:
+  explicit Backup(const Tables<Rational>& mdp) : mdp_(mdp), rows_(mdp.transitions.begin(), mdp.transitions.end()) {}
+
+  /// Sets Q = r + P `next_values` at `step`, and V and the policy from it.
+  void apply(int step, std::span<const Rational> next_values, Solution& solution) const;
+
+  /// A solution with room for `value_rows` rows of V.
+  [[nodiscard]] Solution blank(int value_rows) const;
+
+  /// Sets the value under the start law and the minimum gap.
+  void summarise(Solution& solution) const;
+
+ private:
+  const Tables<Rational>& mdp_;
+  std::vector<CommonFractions> rows_;
+};
+
+}  // namespace fedq

@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "backup.hpp"
+#include "fedq/core/error.hpp"
+#include "fedq/mdp/evaluate.hpp"
+
+// FLINT defines `ulong` and `slong` as macros, so it comes last.
+#include <flint/fmpq.h>
+#include <flint/fmpq_mat.h>
+
+namespace fedq {
+namespace {
+
+class Matrix {
+ public:
+  Matrix(int rows, int columns) { fmpq_mat_init(&entries_, rows, columns); }
+  Matrix(const Matrix&) = delete;
+  Matrix& operator=(const Matrix&) = delete;
+  ~Matrix() { fmpq_mat_clear(&entries_); }
+
+  fmpq_mat_struct* get() { return &entries_; }
+  void set(int row, int column, const Rational& x) {
+    fmpq_set_mpq(fmpq_mat_entry(get(), row, column), x.backend().data());
+  }
+
+ private:
+  fmpq_mat_struct entries_{};
+};
+
+/// Solves (I - gamma P_pi) V = r_pi.
+std::vector<Rational> discounted_values(const DiscountedMdp& mdp, const Policy& policy) {
+  const int states = mdp.shape.states;
+  Matrix system(states, states);
+  Matrix rewards(states, 1);
+  Matrix unknown(states, 1);
+  fmpq_mat_one(system.get());
+  for (int state = 0; state < states; ++state) {
+    const int pair = mdp.shape.triple(state, policy[state]);
+    rewards.set(state, 0, mdp.reward(pair));
+    for (const auto& [next, probability] : mdp.next(pair)) {
+      system.set(state, next, (next == state ? 1 : 0) - mdp.discount * probability);
+    }
+  }
+  fmpq_mat_solve(unknown.get(), system.get(), rewards.get());  // never singular, as gamma < 1
+  std::vector<Rational> values(states);
+  for (int state = 0; state < states; ++state) {
+    fmpq_get_mpq(values[state].backend().data(), fmpq_mat_entry(unknown.get(), state, 0));
+  }
+  return values;
+}
+
+/// Value iteration in doubles. It only saves exact iterations: the result does not depend on it.
+Policy first_guess(const DiscountedMdp& mdp) {
+  constexpr int most_sweeps = 2000;
+  const Tables<double> rough = convert<double>(mdp, from_rational<double>);
+  const double discount = to_double(mdp.discount);
+  std::vector<double> values(mdp.shape.states);
+  std::vector<double> q(mdp.shape.actions);
+  Policy policy(mdp.shape.states);
+  bool moved = true;
+  for (int sweep = 0; sweep < most_sweeps && std::exchange(moved, false); ++sweep) {
+    for (int state = 0; state < mdp.shape.states; ++state) {
+      for (int action = 0; action < mdp.shape.actions; ++action) {
+        const int pair = mdp.shape.triple(state, action);
+        q[action] = rough.reward(pair) + discount * expectation(rough.next(pair), values);
+      }
+      policy[state] = static_cast<int>(std::ranges::max_element(q) - q.begin());
+      moved |= std::exchange(values[state], q[policy[state]]) != q[policy[state]];
+    }
+  }
+  return policy;
+}
+
+}  // namespace
+
+Solution solve(const DiscountedMdp& mdp) {
+  validate(mdp, StartLaw::optional);
+  if (mdp.shape.states > limits::discounted_states) {
+    refuse("{} states are past the limit of {} for an exact discounted solution", mdp.shape.states,
+           limits::discounted_states);
+  }
+  const Backup backup(mdp);
+  Solution solution = backup.blank(1);
+  solution.policy = first_guess(mdp);
+  std::vector<Rational> values;
+  while (values != solution.v) {
+    values = discounted_values(mdp, solution.policy);
+    std::vector<Rational> discounted = values;
+    for (Rational& value : discounted) value *= mdp.discount;
+    backup.apply(0, discounted, solution);
+  }
+  backup.summarise(solution);
+  return solution;
+}
+
+}  // namespace fedq

@@ -98,9 +98,9 @@ Draft read_family(std::string_view source, const ModelOptions& options) {
       std::ranges::count(std::to_array<std::string_view>({"gap", "coin-toss", "trap", "coins", "two-state"}), name) > 0)
     refuse("the {} family is episodic only; leave out `discount`", name);
   Parameters given(family->defaults, std::string(source.substr(std::min(source.size(), name.size() + 1))));
-  if (options.horizon || is_discounted) given.set_horizon(options.horizon.value_or(1));
+  if (options.horizon || options.discount) given.set_horizon(options.horizon.value_or(1));
   Draft draft{.tables = family->make(given)};
-  draft.horizon = draft.tables.shape.horizon;
+  if (!options.discount) draft.horizon = draft.tables.shape.horizon;
   return draft;
 }
 

@@ -138,7 +138,7 @@ TEST(Families, RefuseBadParameters) {
   EXPECT_REFUSED(model("random:H=2,S=2,A=2,sead=1"), "\"seed\"");
   EXPECT_REFUSED(model("random:H=2,H=3"), "given twice");
   EXPECT_REFUSED(model("random:H"), "NAME=VALUE");
-  EXPECT_REFUSED(model("random:H=100,S=1000,A=100"), "probabilities are past the limit");
+  EXPECT_REFUSED(model("random:H=100,S=1000,A=100"), "probabilities, past the limit");
   EXPECT_REFUSED(model("riverswim:H=10001"), "horizon 10001 is past the limit");
   EXPECT_REFUSED(model("grid:H=1,N=100000"), "table entries");
   EXPECT_REFUSED(model("grid:H=1,slip=2"), "slip = 2");

@@ -121,10 +121,18 @@ Claim rounds_take_episodes() {
 
 Claim a_trigger_adds_visits() {
   const auto check = [](const Path& path, Judge& judge) {
-    if (!path.facts->learner.paper_trigger && !follows_the_trigger(path)) return judge.skip(unseen_triggers);
+    const bool is_seen = path.facts->learner.paper_trigger || follows_the_trigger(path);
+    if (!is_seen) judge.skip(unseen_triggers);
     const Real twice_unit = path.facts->parameters.i0();
     for (const Round& round : path.rounds) {
       if (round.round == path.length() && path.last_round_was_cut) continue;
+      if (!is_seen) {  // if no triple gained enough, then neither did the one that ended the round
+        const bool has_grown = std::ranges::any_of(path.blocks_of(round), [&](const Block& block) {
+          return certainly(block.before <= block.visits * twice_unit);
+        });
+        judge.at(round).require(equals(has_grown, true), "some triple gained max(1, N / (2 M L)) visits");
+        continue;
+      }
       // Whatever ended the round must have grown, so the triple nearest its threshold stands for the trigger.
       const auto nearness = [&](const Block& block) {
         return static_cast<double>(block.most) / static_cast<double>(threshold_of(path, block));

@@ -156,7 +156,9 @@ TEST(OwnAggregator, IsJudgedByThePapersClaimsOnlyIfWaived) {
   const auto claims = select(catalogue(), {"rfq-median-range", "rfq-bounded", "rfq-main", "x5-error"});
   for (const auto& [id, result] : waived_results(claims, {aggregated_by(middle)}, false))
     EXPECT_EQ(result.reason, "needs the median of means") << id;
-  EXPECT_EQ(waived_results(claims, {aggregated_by(middle)}).at("rfq-median-range").verdict, holds);
+  RobustCase in_rationals = aggregated_by(middle);  // since the aggregate can be at an end of the range
+  in_rationals.method = Method::exact;
+  EXPECT_EQ(waived_results(claims, {in_rationals}).at("rfq-median-range").verdict, holds);
   EXPECT_EQ(waived_results(claims, {aggregated_by(least)}).at("rfq-main").first_broken,
             std::vector<std::string>{"rfq-median-range"});
   EXPECT_REFUSED(robust::Aggregator("mean", [](const auto& inbox) { return inbox.sorted()[0]; }), "needs a name");

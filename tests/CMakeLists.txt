@@ -12,7 +12,7 @@ target_include_directories(fedq_tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(fedq_tests PRIVATE fedq::testing nlohmann_json::nlohmann_json GTest::gtest_main)
 gtest_discover_tests(fedq_tests DISCOVERY_TIMEOUT 60)
 
-foreach(example IN ITEMS simulate own_claim own_order own_bonus own_learner_test)
+foreach(example IN ITEMS simulate own_claim own_order own_bonus own_learner own_aggregator own_learner_test)
   fedq_own_target(${example})
 endforeach()
 

@@ -44,7 +44,11 @@ std::string trace_in(const FailingRun& run, const Witness& witness) {
     const auto& path = static_cast<const Path&>(*run.path);
     const Shape shape = path.facts->shape;
     const Kernel kernel(episodic->mdp);
-    trace::RoundWriter writer(kernel, Random(witness.seed, index, 1));
+    const bool in_order = std::ranges::all_of(std::span(path.rounds).first(run.rounds), [&](const Round& round) {
+      return trace::lists_episodes(counts_of(path, round), shape);
+    });
+    trace::RoundWriter writer(kernel, Random(witness.seed, index, 1),
+                              in_order ? trace::SampleForm::episodes : trace::SampleForm::counts);
     RevisedTable<Number> q(path.q_revisions, shape.triples(), shape.horizon);
     RevisedTable<Number> v(path.v_revisions, shape.cells(), shape.horizon);
     text = trace::to_line(header_of(episodic->mdp, path.facts->parameters, run.rounds));

@@ -4,6 +4,7 @@
 #include "fedq/episodic/trigger.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "fedq/robust/agent.hpp"
+#include "fedq/trace/environment.hpp"
 #include "recorder.hpp"
 
 namespace fedq::claims {
@@ -44,12 +45,24 @@ void note_sampling(const oracle::Verification& verification, std::string& defect
     defect = fmt::format("the samples are not from the trace's model: in round {}, {}", found->round, found->equation);
 }
 
+[[noreturn]] void refuse_premise(std::string_view place, std::string_view departure) {
+  refuse("{}: the claims cannot be judged on this trace, since {}; it can still be verified", place, departure);
+}
+
+/// The claims are about a learner that starts from H, on a model with rewards in [0, 1].
+const trace::Header& within_premises(const trace::Header& header) {
+  if (header.declared.has_start()) refuse_premise(header.place, "they assume that Q and V start at H");
+  if (!std::ranges::all_of(tables_of(header.mdp).rewards, [](const Rational& r) { return r >= 0 && r <= 1; }))
+    refuse_premise(header.place, "the model has a reward outside [0, 1]");
+  return header;
+}
+
 /// Records the rounds with the trace's own tables. Only the bonuses come from a replay of its samples.
 class EpisodicTrace {
  public:
   /// A learner of an unknown name is held against FedQ-Hoeffding: if it follows that, it has the paper's rate.
   EpisodicTrace(const trace::Header& header, double tolerance)
-      : parameters_(parameters_of(header, find_algorithm(header.algorithm).value_or(Algorithm()))),
+      : parameters_(parameters_of(within_premises(header), find_algorithm(header.algorithm).value_or(Algorithm()))),
         facts_(std::make_shared<const Facts>(std::get<EpisodicMdp>(header.mdp), parameters_, Precision::screening)),
         is_papers_(find_algorithm(header.algorithm) && facts_->learner.paper_rate),
         tolerance_(tolerance),
@@ -63,6 +76,7 @@ class EpisodicTrace {
   RecordedCase read(trace::Reader& reader) {
     Path& path = recorder_.path;
     for (trace::Round round; reader.next(round);) {
+      if (!round.observed.empty()) require_the_models_run(round, reader.name());
       add(round);
       check_size(reader,
                  path.all_visits.size() + path.q_revisions.size() + path.policies.size() * round.policy.size() / 16);
@@ -78,7 +92,8 @@ class EpisodicTrace {
     const oracle::Verification verification = verifier_.result();
     note_sampling(verification, defect_);
     Facts facts(facts_->mdp, facts_->solution, parameters_, exact_ ? Precision::exact : Precision::screening);
-    if (!find_algorithm(reader.header().algorithm)) facts.learner.bonus = Properties::Bonus::other;
+    if (!find_algorithm(reader.header().algorithm) || parameters_.variant.has_bonus())
+      facts.learner.bonus = Properties::Bonus::other;
     facts.learner.paper_rate &= verification.rules.at(oracle::Rule::update) == oracle::Status::conforms &&
                                 verification.verdict != oracle::Verdict::incomplete;
     facts.tuning_waived = true;
@@ -93,7 +108,18 @@ class EpisodicTrace {
   }
 
  private:
+  void require_the_models_run(const trace::Round& round, std::string_view name) const {
+    const auto is_whole = [&](const Moves& moves) {
+      return std::ssize(moves) == episodes_of(moves, parameters_.shape) * parameters_.shape.horizon;
+    };
+    if (facts_->mdp.legend.has_end_state() || !std::ranges::all_of(round.counts, is_whole))
+      refuse_premise(name, "they assume that every episode has H steps, and these can end early");
+    if (trace::has_other_rewards(round, facts_->mdp))
+      refuse_premise(name, "they assume that a reward is fixed by its step, state and action, and is the model's");
+  }
+
   void add(const trace::Round& round) {
+    verifier_.add(round);
     const Shape shape = parameters_.shape;
     for (const Moves& moves : round.counts) {
       synchronised_ &= episodes_of(moves, shape) == episodes_of(round.counts.front(), shape);
@@ -102,7 +128,6 @@ class EpisodicTrace {
     learner_->follow(round.policy);
     learner_->learn(round.counts);
     follow_exactly(round);
-    verifier_.add(round);
     for (const auto* table : {&round.q, &round.v}) note_non_finite(*table, recorder_.path.length() + 1, defect_);
     for (Block& block : recorder_.begin_round(round.policy, round.counts)) {
       // The learner's own bonus was rounded, like its table.

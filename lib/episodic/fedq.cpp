@@ -1,5 +1,7 @@
 #include "fedq/episodic/fedq.hpp"
 
+#include <map>
+
 #include "fedq/number/interval.hpp"
 
 namespace fedq {
@@ -28,6 +30,34 @@ Broadcast FedQ<Number>::broadcast() {
 template <Scalar Number>
 void FedQ<Number>::learn(const Counts& counts) {
   for (const Moves& moves : counts) server.absorb(agent_.report(moves, server.policy(), server.values()));
+  server.close_round();
+}
+
+template <Scalar Number>
+void FedQ<Number>::learn_from_rewards(const Counts& counts, const std::vector<std::vector<Number>>& rewards) {
+  using Paid = std::map<int, std::pair<Number, Count>>;  // by cell, a sum and its number of terms
+  const auto add = [&](Paid& paid, std::size_t agent) {
+    for (std::size_t i = 0; i < counts[agent].size(); ++i) {
+      auto& [sum, visits] = paid[counts[agent][i].from];
+      sum += Number(counts[agent][i].count) * rewards.at(agent).at(i);
+      visits += counts[agent][i].count;
+    }
+  };
+  Paid to_all;
+  for (std::size_t agent = 0; agent < counts.size(); ++agent) add(to_all, agent);
+  const Parameters& p = server.parameters();
+  for (std::size_t agent = 0; agent < counts.size(); ++agent) {
+    Paid to_agent;
+    add(to_agent, agent);
+    const auto sent = agent_.report(counts[agent], server.policy(), server.values());
+    std::vector<CellReport<Number>> reports(sent.begin(), sent.end());
+    for (CellReport<Number>& report : reports) {
+      const bool case_1 = server.entries()[p.shape.triple(report.cell, server.policy()[report.cell])].visits < p.i0();
+      const auto& [sum, visits] = (case_1 ? to_agent : to_all).at(report.cell);
+      report.reward = sum / Number(visits);
+    }
+    server.absorb(reports);
+  }
   server.close_round();
 }
 

@@ -1,5 +1,8 @@
 #include "fedq/episodic/tracing.hpp"
 
+#include "fedq/core/progress.hpp"
+#include "fedq/trace/formula.hpp"
+
 namespace fedq {
 namespace {
 
@@ -18,13 +21,40 @@ void require_keys(const trace::Header& header, const Algorithm& algorithm) {
   }
 }
 
+/// The formula sees only what the paper's bonuses see, so it cannot be fitted to the Q of each triple.
+Variant declared_variant(const trace::Header& header, bool fine) {
+  const trace::Declared& declared = header.declared;
+  if (declared.bonus.empty()) return {};
+  constexpr std::array<std::string_view, 10> names{"t", "h", "step", "H", "S", "A", "M", "c", "iota", "variance"};
+  const auto blamed = [place = fmt::format("{}, {}", header.place, declared.bonus_key())](auto work) {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      refuse("{}: {}", place, error.what());
+    }
+  };
+  const trace::Formula formula = blamed([&] { return trace::parse_formula(declared.bonus, names); });
+  const auto bonus = [=](const BonusInput& in) {
+    std::array<Real, names.size()> values{in.visits,        in.step + 1, in.step, in.shape.horizon, in.shape.states,
+                                          in.shape.actions, in.agents,   in.c,    in.iota,          in.variance};
+    for (Real& value : values) value = fine ? value : Real(value.bracket());
+    return blamed([&] {
+      Real result = formula(values);
+      if (!is_finite(result)) refuse("the formula is not finite at t = {}", in.visits);
+      return result;
+    });
+  };
+  return declared.is_cumulative ? Variant{.cumulative_bonus = bonus} : Variant{.bonus_per_visit = bonus};
+}
+
 }  // namespace
 
-Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm) {
+Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm, Digits digits) {
   if (!header.is_episodic()) refuse("{} needs an episodic model", algorithm->name);
   const auto& mdp = std::get<EpisodicMdp>(header.mdp);
   validate(mdp);
-  require_unit_rewards(mdp);
+  if (!algorithm->properties.paper_rate && (header.declared.has_start() || !header.declared.bonus.empty()))
+    refuse("{}: only FedQ and UCB can declare starting values or a bonus, not {}", header.place, algorithm->name);
   require_keys(header, algorithm);
   Parameters parameters{mdp.shape,
                         algorithm,
@@ -32,7 +62,8 @@ Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm
                         header.t0.value_or(0),
                         header.delta.value_or(Settings().delta),
                         header.c.value_or(0),
-                        header.iota.value_or(0)};
+                        header.iota.value_or(0),
+                        declared_variant(header, digits == Digits::fifty)};
   try {
     complete(parameters, header.own);
   } catch (const InputError& error) {  // which names keys here, and no settings
@@ -60,10 +91,18 @@ template <Ordered Number>
 Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,
                            const trace::Sink& write, Count most_rounds) {
   const Parameters& p = simulation.parameters();
-  Totals<Number> totals = simulation.play(Random(seed, path), most_rounds);
+  auto form = trace::SampleForm::episodes;
+  Totals<Number> totals;
+  for (auto run = simulation.start(Random(seed, path)); !run.is_over() && totals.rounds < most_rounds;) {
+    throw_if_cancelled();
+    const Counts& counts = run.play_round();
+    totals = run.totals();
+    if (form == trace::SampleForm::episodes && !trace::lists_episodes(counts, p.shape))
+      form = trace::SampleForm::counts;
+  }
   const Count rounds = totals.rounds;
   write(trace::to_line(header_of(mdp, p, rounds)));
-  trace::RoundWriter writer(simulation.kernel(), Random(seed, path, 1));
+  trace::RoundWriter writer(simulation.kernel(), Random(seed, path, 1), form);
   std::vector<Number> q(p.shape.triples());
   std::vector<Number> v(p.shape.cells());
   for (auto run = simulation.start(Random(seed, path)); run.totals().rounds < rounds;) {

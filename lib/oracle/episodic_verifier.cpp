@@ -2,12 +2,39 @@
 #include "fedq/episodic/tracing.hpp"
 #include "fedq/number/text.hpp"
 #include "fedq/oracle/verify.hpp"
-#include "sampling_rule.hpp"
+#include "observed_rule.hpp"
 #include "table_rules.hpp"
 #include "trigger_rule.hpp"
 
 namespace fedq::oracle {
 namespace {
+
+constexpr Count most_bonuses_per_round = 1'000'000;
+
+bool is_observed_in_full(const trace::Round& round, const Shape& shape) {
+  const auto fits = [&](const Moves& moves, const trace::Observed& observed) {
+    const auto is_step = [&](const Move& m) {
+      return m.from >= 0 && m.from < shape.cells() && m.count == 1 && m.to <= shape.cells() &&
+             (m.to == shape.cells() || m.to / shape.states == m.from / shape.states + 1);
+    };
+    return std::ranges::all_of(moves, is_step) && observed.rewards.size() == moves.size() &&
+           std::ssize(observed.last_states) == std::ranges::count(moves, shape.cells(), &Move::to) &&
+           std::ranges::all_of(observed.last_states, [&](int state) { return state >= -1 && state < shape.states; });
+  };
+  return round.in_order && std::ranges::equal(round.counts, round.observed, fits);
+}
+
+std::vector<std::string> in_words(const trace::Declared& declared) {
+  std::vector<std::string> words;
+  for (const auto& [name, table] : {std::pair{"Q", &declared.q0}, {"V", &declared.v0}}) {
+    if (table->empty()) continue;
+    const bool is_even = std::ranges::count(*table, table->front()) == std::ssize(*table);
+    words.push_back(fmt::format("{} starts at {}", name, is_even ? to_text(table->front()) : "a table of its own"));
+  }
+  if (!declared.bonus.empty())
+    words.push_back(fmt::format("the bonus {} = {}", declared.is_cumulative ? "beta_t" : "b_t", declared.bonus));
+  return words;
+}
 
 /// The reader has checked a round from a file, but a program can hand over anything.
 void require_fit(const trace::Round& round, const Shape& shape, int agents) {
@@ -24,7 +51,8 @@ void require_fit(const trace::Round& round, const Shape& shape, int agents) {
   };
   if (std::ssize(round.policy) != shape.cells() ||
       !std::ranges::all_of(round.policy, [&](int a) { return a >= 0 && a < shape.actions; }) ||
-      std::ssize(round.counts) != agents || !std::ranges::all_of(round.counts, are_episodes) ||
+      std::ssize(round.counts) != agents ||
+      !(round.observed.empty() ? std::ranges::all_of(round.counts, are_episodes) : is_observed_in_full(round, shape)) ||
       !has_size(round.last_moves, agents, 0) || !std::ranges::all_of(round.last_moves, are_moves) ||
       !has_size(round.q, shape.triples(), shape.pairs()) || !has_size(round.v, shape.cells(), shape.states)) {
     refuse("the round's policy, counts or tables do not fit the model and the number of agents");
@@ -34,19 +62,24 @@ void require_fit(const trace::Round& round, const Shape& shape, int agents) {
 template <Scalar Number>
 class EpisodicRules final : public Rules<trace::Round> {
  public:
-  EpisodicRules(const trace::Header& header, Parameters parameters, const Rational& tolerance)
-      : mdp_(std::get<EpisodicMdp>(header.mdp)),
-        parameters_(std::move(parameters)),
+  EpisodicRules(const trace::Header& header, Parameters parameters, const Rational& tolerance, bool has_rewards)
+      : mdp_(has_rewards ? trace::own_model(std::get<EpisodicMdp>(header.mdp)) : std::get<EpisodicMdp>(header.mdp)),
+        parameters_(with_shape(std::move(parameters), header, mdp_.shape)),
+        declared_(in_words(header.declared)),
         findings_({Rule::policy, Rule::trigger, Rule::sampling, Rule::update, Rule::value}, tolerance),
-        tables_(mdp_, parameters_, findings_),
+        tables_(mdp_, parameters_, header.declared, findings_),
         trigger_(parameters_, findings_),
-        sampling_(mdp_, header.agents, true, findings_),
-
+        sampling_(tables_of(header.mdp), header.agents, true, findings_),
         balance_(mdp_.shape.cells() + 1),
-        draws_(header.agents) {}
+        draws_(header.agents),
+        has_played_(header.agents) {
+    if (has_rewards) observed_.emplace(header, findings_);
+  }
 
   void add(const trace::Round& round) override {
+    if (round.observed.empty() == observed_.has_value()) refuse("every round must have rewards, or none");
     require_fit(round, mdp_.shape, parameters_.agents);
+    if (parameters_.variant.bonus_per_visit && !round.in_order) require_few_visits(round.counts);
     const auto is_tidy = [](const Moves& moves) {
       return std::ranges::adjacent_find(moves, std::greater_equal(),
                                         [](const Move& m) { return std::pair(m.from, m.to); }) == moves.end();
@@ -60,9 +93,40 @@ class EpisodicRules final : public Rules<trace::Round> {
     judge(tidy);
   }
 
-  [[nodiscard]] Verification result() const override { return tables_.result(); }
+  [[nodiscard]] Verification result() const override {
+    Verification result = tables_.result();
+    result.declared = declared_;
+    const auto idle = std::ranges::count(has_played_, 0);
+    const auto first_idle = std::ranges::find(has_played_, 0) - has_played_.begin();
+    if (idle > 0) {
+      result.notes.push_back(fmt::format("agent {}{} never played, so the trace shows nothing of {}", first_idle,
+                                         idle > 1 ? fmt::format(" and {} more", idle - 1) : "",
+                                         idle > 1 ? "them" : "it"));
+    }
+    if (observed_ && !observed_->judged_rewards()) {
+      result.notes.emplace_back(
+          "the rewards were used, but not judged: they leave [0, 1], and the model gives only their means");
+    }
+    return result;
+  }
 
  private:
+  /// S enters Bernstein's bonus, and the defaults of some rivals.
+  static Parameters with_shape(Parameters parameters, const trace::Header& header, const Shape& shape) {
+    if (std::exchange(parameters.shape, shape).states != shape.states) complete(parameters, header.own);
+    return parameters;
+  }
+
+  void require_few_visits(const Counts& counts) const {
+    Count visits = 0;
+    for (const Moves& moves : counts) {
+      for (const Move& move : moves) visits += std::min(move.count, most_bonuses_per_round + 1);
+    }
+    if (visits <= most_bonuses_per_round) return;
+    refuse(R"(round {} has over {} visits, too many to add up a "bonus" for each; declare a "cumulative_bonus")",
+           findings_.round() + 1, most_bonuses_per_round);
+  }
+
   void judge(const trace::Round& round) {
     findings_.begin_round();
     const VisitLimits limits =
@@ -71,7 +135,9 @@ class EpisodicRules final : public Rules<trace::Round> {
     tables_.finish_round(round);
     for (int agent = 0; agent < parameters_.agents; ++agent) {
       if (!round.in_order) judge_chain(round, agent);
-      collect_draws(round, agent);
+      has_played_[agent] |= round.counts[agent].empty() ? 0 : 1;
+      draws_[agent].clear();
+      observed_ ? observed_->judge(round, agent, draws_[agent]) : collect_draws(round, agent);
     }
     sampling_.judge(draws_, round.in_order);
   }
@@ -108,7 +174,6 @@ class EpisodicRules final : public Rules<trace::Round> {
   void collect_draws(const trace::Round& round, int agent) {
     const Shape shape = mdp_.shape;
     SamplingRule::Draws& draws = draws_[agent];
-    draws.clear();
     auto last_moves = round.last_moves.empty() ? std::span<const Move>() : std::span(round.last_moves[agent]);
     // Last moves line up with their episodes only if every episode has one.
     const bool line_up = round.in_order && last_moves.size() * shape.horizon == round.counts[agent].size();
@@ -130,13 +195,44 @@ class EpisodicRules final : public Rules<trace::Round> {
 
   EpisodicMdp mdp_;
   Parameters parameters_;
+  std::vector<std::string> declared_;
   Findings findings_;
   TableRules<Number> tables_;
   TriggerRule trigger_;
   SamplingRule sampling_;
-
+  std::optional<ObservedRule> observed_;
   std::vector<std::pair<Count, Count>> balance_;
   std::vector<SamplingRule::Draws> draws_;
+  std::vector<int> has_played_;  // by agent
+};
+
+/// Only the first round says whether the learner's tables have the model's states or the environment's own.
+template <Scalar Number>
+class RulesByFirstRound final : public Rules<trace::Round> {
+ public:
+  RulesByFirstRound(trace::Header header, Parameters parameters, Rational tolerance)
+      : header_(std::move(header)), parameters_(std::move(parameters)), tolerance_(std::move(tolerance)) {
+    // Whatever can be refused before a round is. Declared tables cannot, if there are two shapes that they may have.
+    if (!header_.declared.has_start()) rules_.emplace(header_, parameters_, tolerance_, false);
+  }
+
+  void add(const trace::Round& round) override {
+    if (!has_begun_ && (!rules_ || !round.observed.empty()))
+      rules_.emplace(header_, parameters_, tolerance_, !round.observed.empty());
+    has_begun_ = true;
+    rules_.value().add(round);
+  }
+
+  [[nodiscard]] Verification result() const override {
+    return rules_ ? rules_->result() : Verification{.reason = "no round has q"};
+  }
+
+ private:
+  trace::Header header_;
+  Parameters parameters_;
+  Rational tolerance_;
+  std::optional<EpisodicRules<Number>> rules_;
+  bool has_begun_ = false;
 };
 
 }  // namespace
@@ -144,9 +240,11 @@ class EpisodicRules final : public Rules<trace::Round> {
 template <>
 auto Rules<trace::Round>::of(const trace::Header& header, const Rational& tolerance) -> std::unique_ptr<Rules> {
   if (!find_algorithm(header.algorithm)) refuse_algorithm(header.algorithm);
-  const Parameters parameters = parameters_of(header, Algorithm(header.algorithm));
-  if (needs_fine_numbers(tolerance)) return std::make_unique<EpisodicRules<Interval>>(header, parameters, tolerance);
-  return std::make_unique<EpisodicRules<Bracket>>(header, parameters, tolerance);
+  const bool fine = needs_fine_numbers(tolerance);
+  const Parameters parameters =
+      parameters_of(header, Algorithm(header.algorithm), fine ? Digits::fifty : Digits::of_doubles);
+  if (fine) return std::make_unique<RulesByFirstRound<Interval>>(header, parameters, tolerance);
+  return std::make_unique<RulesByFirstRound<Bracket>>(header, parameters, tolerance);
 }
 
 }  // namespace fedq::oracle

@@ -14,13 +14,12 @@ constexpr std::string_view slip_found = "this is what a known slip gives";
 constexpr std::string_view drifted_q = "Q, after all its updates";
 constexpr double float32_mismatch = 2e-5;  // some hundreds of roundings at 6e-8
 
-/// Whether the value that a slip would give is the one found, even if that went through float32.
+}  // namespace
+
 bool explains(double slip, const Divergence& d) {
   const double miss = std::abs(d.found - slip);
   return miss <= 1e-6 * std::max(1.0, std::abs(slip)) && miss < std::abs(d.found - d.expected) / 1000;
 }
-
-}  // namespace
 
 Findings::Findings(std::initializer_list<Rule> rules, const Rational& tolerance)
     : rules_(rules), tolerance_(tolerance), rough_tolerance_(to_double(tolerance)) {

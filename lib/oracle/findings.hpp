@@ -70,6 +70,9 @@ class Findings {
 
 [[noreturn]] void refuse_algorithm(std::string_view name);
 
+/// Whether the value that a slip would give is the one found, even if that went through float32.
+bool explains(double slip, const Divergence& d);
+
 /// "this is what A would give, or B", or `otherwise` if there is no slip.
 std::string name_slips(const std::vector<std::string_view>& slips, std::string_view otherwise);
 

@@ -49,7 +49,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
   RobustRules(const trace::Header& header, const DiscountedMdp& mdp, const Rational& tolerance)
       : shape_(mdp.shape),
         agents_(header.agents),
-        buckets_(header.buckets),
+        buckets_(header.pair_buckets.empty() ? std::vector(1, header.buckets) : header.pair_buckets),
         aggregator_(header.aggregator),
         findings_({Rule::sampling, Rule::message, Rule::update}, tolerance),
         sampling_(mdp, header.agents, false, findings_),
@@ -67,7 +67,8 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
   }
 
   void add(const trace::Epoch<Real>& epoch) override {
-    if (!epoch.buckets.empty()) buckets_ = epoch.buckets;
+    if (!epoch.buckets.empty()) buckets_.assign(1, epoch.buckets);
+    if (!epoch.pair_buckets.empty()) buckets_ = epoch.pair_buckets;
     require_fit(epoch);
     findings_.begin_round();
     const std::vector<Real> values = robust::greedy_values(shape_, q_);
@@ -106,9 +107,10 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
   }
 
  private:
-  [[nodiscard]] std::pair<std::optional<Real>, std::optional<Real>> legal_aggregates(const Messages& messages) const {
+  [[nodiscard]] std::pair<std::optional<Real>, std::optional<Real>> legal_aggregates(const Messages& messages,
+                                                                                     int pair) const {
     if (!aggregator_.empty()) return {};
-    return median_range(messages, buckets_);
+    return median_range(messages, buckets_[pair % buckets_.size()]);
   }
 
   void require_fit(const trace::Epoch<Real>& epoch) const {
@@ -122,7 +124,8 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
                              [&](const Messages& messages) { return std::ssize(messages) == agents_; }) ||
         !std::ranges::all_of(epoch.counts,
                              [&](const auto& moves) { return !moves || std::ranges::all_of(*moves, is_move); }) ||
-        !is_partition(buckets_, agents_)) {
+        (buckets_.size() != 1 && std::ssize(buckets_) != shape_.pairs()) ||
+        !std::ranges::all_of(buckets_, [&](const auto& buckets) { return is_partition(buckets, agents_); })) {
       refuse("the epoch's messages, counts, buckets or table do not fit the model and the number of agents");
     }
   }
@@ -164,7 +167,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
   }
 
   void judge_update(const Messages& messages, int pair, const Real& found) {
-    const auto range = legal_aggregates(messages);
+    const auto range = legal_aggregates(messages, pair);
     if (!range.first) {
       ++unjudged_;
       return findings_.judge(Rule::update, is_finite(found) ? Truth::unknown : Truth::no, [&] {
@@ -194,14 +197,15 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
                          {"the median of the messages, with no buckets", with_buckets(agents_)},
                          {"alpha and 1 - alpha swapped", robust::relax(q, (least + most) / 2, 1 - alpha)},
                          {"no relaxation by alpha", (least + most) / 2}},
-                        "the buckets must be those that the trace states, and the median is taken for each pair apart");
+                        "the buckets must be those that the trace states, for all pairs or for each, and the median is "
+                        "taken for each pair apart");
       return d;
     });
   }
 
   /// Of the legal tables, the paper's own is taken to be the one nearest to the logged.
   void follow_own(int pair, const Real& found) {
-    const auto [least, most] = legal_aggregates(own_messages_[pair]);
+    const auto [least, most] = legal_aggregates(own_messages_[pair], pair);
     Real& own = own_[pair];
     own = least ? lesser(greater(found, robust::relax(own, *least, alpha_)), robust::relax(own, *most, alpha_)) : found;
     if (own.is_exact()) own = Real(own.interval());  // fractions would lengthen with every epoch
@@ -210,7 +214,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
 
   Shape shape_;
   int agents_;
-  trace::Buckets buckets_;
+  std::vector<trace::Buckets> buckets_;  // one for all pairs, or one for each
   std::string aggregator_;
   Findings findings_;
   SamplingRule sampling_;

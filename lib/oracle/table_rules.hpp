@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fedq/number/interval.hpp"
-#include "fedq/trace/record.hpp"
-#include "update_hints.hpp"
+#include "fedq/trace/environment.hpp"
+#include "replay.hpp"
+#include "table_divergences.hpp"
 
 namespace fedq::oracle {
 
@@ -10,14 +10,16 @@ namespace fedq::oracle {
 template <Scalar Number>
 class TableRules {
  public:
-  TableRules(const EpisodicMdp& mdp, const Parameters& parameters, Findings& findings)
+  TableRules(const EpisodicMdp& mdp, const Parameters& parameters, const trace::Declared& declared, Findings& findings)
       : mdp_(mdp),
         parameters_(parameters),
         properties_(parameters.properties()),
         shape_(mdp.shape),
         findings_(findings),
         bonus_cap_((parameters.c * sqrt(pow(Real(shape_.horizon), 3) * parameters.iota) / 2).bracket()),
+        v0_(spread_out<Number>(declared.v0, shape_.horizon, shape_.cells(), "v0")),
         visits_(shape_.triples()),
+        first_round_(shape_.cells() + 1),
         row_(shape_.actions),
         before_(shape_.cells()),
         values_before_(shape_.cells() + 1),
@@ -25,6 +27,13 @@ class TableRules {
     const LearnerMaker<Number> make = learner_maker<Number>(mdp, parameters);
     learner_ = make();
     own_ = make();
+    const auto q0 = spread_out<Number>(declared.q0, shape_.horizon, shape_.triples(), "q0");
+    for (int cell = 0; cell < shape_.cells(); ++cell) {
+      for (Learner<Number>* each : {learner_.get(), own_.get()}) {
+        if (!q0.empty()) each->adopt_q(cell, std::span(q0).subspan(shape_.triple(cell, 0), shape_.actions));
+        if (!v0_.empty()) each->adopt_v(cell, v0_[cell]);
+      }
+    }
     for (int triple = 0; triple < shape_.triples(); ++triple) q_.emplace_back(learner_->q(triple));
   }
 
@@ -36,7 +45,7 @@ class TableRules {
       best_before_[cell] = to_double(best);
       values_before_[cell] = to_double(learner_->v(cell));
       const bool is_the_best = q_[triple].bracket().low == best.bracket().low && best_action(cell) == policy[cell];
-      findings_.judge(Rule::policy, is_the_best ? Truth::yes : findings_.agrees(q_[triple], best), [&] {
+      findings_.judge(Rule::policy, is_the_best ? Truth::yes : compare(q_[triple], best, q_was_logged_), [&] {
         Divergence d{shape_.place_of_triple(triple)};
         d.quantity = "action";
         d.expected = best_action(cell);
@@ -68,6 +77,11 @@ class TableRules {
     const Count checked = checked_.case_1 + checked_.case_2;
     Verification result = findings_.result(checked, pending_.case_1 + pending_.case_2 - checked);
     result.updates = checked;
+    if (is_lost_ && result.verdict == Verdict::incomplete) {
+      result.reason =
+          fmt::format("{} is defined for the model's own rewards, so its updates from others cannot be judged",
+                      parameters_.algorithm->name);
+    }
     result.has_cases = properties_.paper_rate;
     if (!result.has_cases) return result;
     result.case_1_updates = checked_.case_1;
@@ -77,13 +91,16 @@ class TableRules {
   }
 
  private:
-  static constexpr std::string_view last_row_hint = "a known slip gives this: a non-zero value after the last step";
-
   struct Updates {
     Count case_1 = 0;
     Count case_2 = 0;
     Count variance = 0;
   };
+
+  /// `is_logged` says that `expected` comes from a logged table, and not from the replay.
+  Truth compare(const Real& found, const Real& expected, bool is_logged) {
+    return is_lost_ && !is_logged && is_finite(found) ? Truth::unknown : findings_.agrees(found, expected);
+  }
 
   [[nodiscard]] UpdateInputs::Entry entry(int triple) const {
     return {visits_[triple], to_double(learner_->q(triple)), to_double(learner_->bonus(triple).value_or(Number())),
@@ -99,26 +116,32 @@ class TableRules {
     }
     std::ranges::sort(visited_);
     visited_.erase(std::unique(visited_.begin(), visited_.end()), visited_.end());
-    for (const int cell : visited_) before_[cell] = entry(triple_of(cell));
+    for (const int cell : visited_) {
+      before_[cell] = entry(triple_of(cell));
+      if (first_round_[cell] == 0) first_round_[cell] = findings_.round();
+    }
+    if (!round.observed.empty() && dynamic_cast<FedQ<Number>*>(learner_.get()) == nullptr &&
+        has_other_rewards(round, mdp_)) {
+      is_lost_ = true;
+      own_.reset();
+    }
 
     // Case 1 takes visits one at a time. By (4) each agent has at most one, but a trace that breaks (4) can have more.
-    Counts reports;
+    Reports<Number> reports;
     std::vector<int> open_cells;
-    for (const Moves& moves : round.counts) {
+    for (int agent = 0; const Moves& moves : round.counts) {
       for (const Move& move : moves) visits_[triple_of(move.from)] += move.count;
       const bool is_split =
           properties_.paper_rate && round.in_order && std::ranges::any_of(moves, is_case_1, &Move::from);
-      if (!is_split) reports.push_back(moves);
-      for (auto first = moves.begin(); is_split && first != moves.end(); first += shape_.horizon)
-        reports.emplace_back(first, first + shape_.horizon);
+      reports.add(round, agent++, is_split, shape_);
       for (std::size_t i = 1; properties_.paper_rate && !round.in_order && i < moves.size(); ++i) {
         const bool differ = values_before_[moves[i].to] != values_before_[moves[i - 1].to];
         if (moves[i].from == moves[i - 1].from && is_case_1(moves[i].from) && differ)
           open_cells.push_back(moves[i].from);
       }
     }
-    learner_->learn(reports);
-    if (own_) own_->learn(reports);
+    reports.teach(*learner_);
+    if (own_) reports.teach(*own_);
 
     for (int triple = 0; !properties_.paper_rate && triple < shape_.triples(); ++triple)
       q_[triple] = Real(learner_->q(triple));
@@ -147,21 +170,22 @@ class TableRules {
     std::ranges::transform(std::span(q_).subspan(shape_.triple(cell, 0), shape_.actions), row_.begin(),
                            from_real<Number>);
     learner_->adopt_q(cell, row_);
+    if (!v0_.empty() && first_round_[cell] == 0) learner_->adopt_v(cell, v0_[cell]);
   }
 
   void judge_q(const trace::Round& round) {
     for (int triple = 0; triple < std::ssize(round.q); ++triple) {
       const bool is_real = triple < shape_.triples();
       if (!shape_.has(triple)) continue;
-      findings_.judge(Rule::update, findings_.agrees(round.q[triple], is_real ? q_[triple] : Real()),
-                      [&] { return describe_update(round, triple); });
+      findings_.judge(Rule::update, compare(round.q[triple], is_real ? q_[triple] : Real(), !is_real),
+                      [&] { return describe(round, triple); });
       if (!is_real || !is_finite(round.q[triple])) continue;
       if (own_) findings_.judge_drift(round.q[triple], Real(own_->q(triple)), shape_.place_of_triple(triple));
       q_[triple] = round.q[triple];
     }
     shape_.mirror(q_);
     for (int cell = 0; cell < shape_.cells(); ++cell) adopt(cell);
-    checked_ = pending_;
+    if (!is_lost_) checked_ = pending_;
   }
 
   void judge_v(const trace::Round& round) {
@@ -169,26 +193,8 @@ class TableRules {
       const bool is_real = cell < shape_.cells();
       const Real expected = is_real ? Real(learner_->v(cell)) : Real();
       if (is_real && is_finite(round.v[cell])) learner_->adopt_v(cell, from_real<Number>(round.v[cell]));
-      findings_.judge(Rule::value, findings_.agrees(round.v[cell], expected), [&] {
-        Divergence d{shape_.place_of_cell(cell)};
-        d.quantity = "V";
-        d.expected = to_double(expected);
-        d.found = to_double(round.v[cell]);
-        d.equation = !is_real ? "V is 0 after the last step"
-                              : (properties_.paper_rate ? "(13) V = min(H, max_a Q)"
-                                                        : (properties_.greedy ? "V = max_a Q" : "V follows from Q"));
-        d.hint = last_row_hint;
-        if (!is_real) return d;
-        const double best = to_double(best_q(cell));
-        d.inputs = {{"H", shape_.horizon}, {"max_a Q", best}};
-        d.hint = "V comes from the q of the same line, over all actions";
-        if (!properties_.paper_rate) return d;
-        d.hint = hint_for(d,
-                          {{"V not capped at H", best},
-                           {"V capped at H - h + 1", std::min<double>(best, shape_.horizon - d.step)},
-                           {"V from before the update", values_before_[cell]}},
-                          d.hint);
-        return d;
+      findings_.judge(Rule::value, compare(round.v[cell], expected, q_was_logged_), [&] {
+        return describe_value(scene(round), cell, to_double(expected), is_real ? to_double(best_q(cell)) : 0);
       });
     }
   }
@@ -205,38 +211,15 @@ class TableRules {
     return best;
   }
 
-  [[nodiscard]] Divergence describe_update(const trace::Round& round, int triple) const {
-    const int cell = triple / shape_.actions;
-    Divergence d{shape_.place_of_triple(triple)};
-    d.quantity = "Q";
-    d.found = to_double(round.q[triple]);
-    if (triple >= shape_.triples()) {
-      d.equation = "Q is 0 after the last step";
-      d.hint = last_row_hint;
-      return d;
-    }
-    d.expected = to_double(q_[triple]);
-    UpdateInputs inputs{d.step, to_double(mdp_.reward(triple)), before_[cell], entry(triple)};
+  [[nodiscard]] Scene scene(const trace::Round& round) const {
+    return {parameters_, round, findings_.round(), values_before_, best_before_, first_round_};
+  }
 
-    for (int agent = 0; agent < std::ssize(round.counts) && d.action == round.policy[cell]; ++agent) {
-      for (const auto& [from, to, count] : round.counts[agent]) {
-        if (from == cell) inputs.samples.push_back({agent, count, values_before_[to], best_before_[to]});
-      }
-    }
-    if (!properties_.paper_rate) {
-      d.equation = fmt::format("the update of {}", parameters_.algorithm->name);
-      d.inputs = {{"N", static_cast<double>(inputs.after.visits)}};
-      d.hint = properties_.model_based
-                   ? "every Q is planned afresh from all the data, with the new V of the step after"
-                   : "check the tuning in the first line, and that the update uses the V of the line before";
-    } else if (inputs.samples.empty()) {
-      d.equation = "a triple that the round did not visit keeps its Q";
-      d.inputs = {{"N", static_cast<double>(inputs.after.visits)}, {"visits", 0}};
-      d.hint = inputs.after.visits == 0 ? "Q starts at H at every step, and stays there until its first visit"
-                                        : "only the action played in a visited state is updated";
-    } else {
-      explain_update(parameters_, inputs, d);
-    }
+  [[nodiscard]] Divergence describe(const trace::Round& round, int triple) const {
+    if (triple >= shape_.triples()) return describe_update(scene(round), triple, 0, {});
+    Divergence d = describe_update(
+        scene(round), triple, to_double(q_[triple]),
+        {triple / shape_.pairs(), to_double(mdp_.reward(triple)), before_[triple / shape_.actions], entry(triple)});
     if (!q_was_logged_) d.hint += "; the line before has no q, so the cause may lie in an earlier round";
     return d;
   }
@@ -249,14 +232,17 @@ class TableRules {
   std::unique_ptr<Learner<Number>> learner_;
   std::unique_ptr<Learner<Number>> own_;  // which adopts no logged table; null once an order was left open
   Real bonus_cap_;                        // c' sqrt(H^3 iota) / 2
+  std::vector<Number> v0_;                // by cell, if it was declared
   std::vector<Real> q_;                   // as last logged, or as replayed since
   std::vector<Count> visits_;
+  std::vector<Count> first_round_;  // by cell: of its first visit, or 0
   std::vector<Number> row_;
   std::vector<int> visited_;                 // the cells of this round
   std::vector<UpdateInputs::Entry> before_;  // by cell: the played triple before this round, if it was visited
   std::vector<double> values_before_;
   std::vector<double> best_before_;  // by cell: max_a Q before this round
   bool q_was_logged_ = true;
+  bool is_lost_ = false;  // the replay could not use the rewards that were observed
   Updates pending_;
   Updates checked_;
 };

@@ -94,7 +94,8 @@ Divergence TriggerRule::describe(const Breach& breach, const trace::Round& round
     const Moves& moves = round.counts[breach.agent];
     const auto last = std::ranges::find_if(
         moves, [&, seen = Count{0}](const Move& move) mutable { return move.from == breach.cell && ++seen == limit; });
-    const Count until_threshold = (last - moves.begin()) / parameters_.shape.horizon + 1;
+    const Count until_threshold =
+        1 + std::count_if(moves.begin(), last, [&](const Move& move) { return move.to == limits.cells; });
     d.quantity = "episodes of this agent, whose visits here reached the threshold";
     d.expected = static_cast<double>(until_threshold);
     d.found = static_cast<double>(episodes_of(moves, parameters_.shape));

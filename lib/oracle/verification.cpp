@@ -1,6 +1,6 @@
 #include "fedq/oracle/verification.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fedq::oracle {
 
@@ -29,6 +29,10 @@ std::string describe(const Divergence& d) {
 std::string describe(const Verification& v) {
   std::string text =
       fmt::format("{}, {} rounds{}{}\n", name_of(v.verdict), v.rounds, v.reason.empty() ? "" : ": ", v.reason);
+  if (!v.declared.empty()) {
+    text.insert(name_of(v.verdict).size(), v.verdict == Verdict::conforms ? " as declared" : "");
+    text += fmt::format("declared, and not judged against the paper: {}\n", fmt::join(v.declared, "; "));
+  }
   for (const auto& [rule, status] : v.rules) text += fmt::format("  {:<9} {}\n", name_of(rule), name_of(status));
   if (!v.has_cases) {
     text += fmt::format("updates checked: {}\n", v.updates);
@@ -38,6 +42,7 @@ std::string describe(const Verification& v) {
   }
   if (v.unjudged_updates > 0) text += fmt::format("updates not checked: {}\n", v.unjudged_updates);
   text += fmt::format("greatest drift from the {}'s own table: {:.2g}\n", v.has_cases ? "paper" : "algorithm", v.drift);
+  for (const std::string& note : v.notes) text += note + '\n';
   for (const Divergence& divergence : v.divergences) text += '\n' + describe(divergence);
   return text;
 }

@@ -162,6 +162,8 @@ std::string to_json(const oracle::Verification& v, const Rational& tolerance, co
               {"unjudged", v.unjudged_updates}}},
             {"drift", number(v.drift)},
             {"divergences", Json::array()}};
+  json["declared"] = v.declared;
+  for (const std::string& note : v.notes) json["notes"].push_back(note);
   if (!v.has_cases) json["updates"] = {{"checked", v.updates}, {"unjudged", v.unjudged_updates}};
   for (const auto& [rule, status] : v.rules) json["rules"][name_of(rule)] = name_of(status);
   for (const oracle::Divergence& divergence : v.divergences) json["divergences"].push_back(as_json(divergence));

@@ -83,6 +83,7 @@ std::string to_junit(const oracle::Verification& verification, std::string_view 
       suite.add(name_of(rule), status == oracle::Status::conforms ? passed : skipped, "unchecked");
     }
   }
+  for (const std::string& declared : verification.declared) suite.add(declared, skipped, "declared, and not judged");
   return suite.finish(verification.verdict == oracle::Verdict::conforms, verification.reason);
 }
 

@@ -7,7 +7,9 @@
 namespace fedq::trace {
 
 Header read_header(json::Value line, std::vector<std::string>& notes);
-Buckets read_buckets(json::Value list, int agents);
+Declared read_declared(json::Value line, const Tables<Rational>& mdp);
+/// Leaves `by_pair` empty if all pairs have the same.
+void read_buckets(json::Value list, const Header& header, Buckets& fewest, std::vector<Buckets>& by_pair);
 
 void read_round(json::Value line, const Header& header, bool exact, Round& round);
 void read_epoch(json::Value line, const Header& header, bool exact, Epoch<Real>& epoch);

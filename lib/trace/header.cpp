@@ -7,14 +7,25 @@ namespace {
 
 using json::Value;
 
-Mdp read_model(Value model, std::vector<std::string>& notes) {
+std::vector<std::vector<Payout>> payouts_of(const OutcomeList& table) {
+  checked_shape(1, table.states, table.actions);
+  std::vector<std::vector<Payout>> payouts(static_cast<std::size_t>(table.states) * table.actions);
+  for (const ListedOutcome& o : table.outcomes) {
+    if (o.reward && o.probability > 0)
+      payouts[o.state * table.actions + o.action].push_back({o.next, o.terminated, *o.reward});
+  }
+  return payouts;
+}
+
+void read_model(Value model, Header& header, std::vector<std::string>& notes) {
   if (is_bare_table(model) || (model.find("P") && !model.find_given("initial_state_distrib")))
     model.refuse(R"(a Gymnasium table goes in "P", beside "initial_state_distrib" and "horizon" or "discount")");
   OutcomeList list = read_any_model(model);
   if (!list.horizon && !list.discount) model.refuse(R"(the model needs "horizon" or "discount")");
+  if (model.find("P")) header.payouts = model.blame([&] { return payouts_of(list); });
   LoadedMdp loaded = build_mdp(std::move(list));
   notes = std::move(loaded.notes);
-  return std::move(loaded.mdp);
+  header.mdp = std::move(loaded.mdp);
 }
 
 Rational number_up_to(Value value, Count most) {
@@ -32,12 +43,29 @@ OwnValue read_own(Value entry) {
   return is_number ? OwnValue(entry.rational()) : std::string(entry.string());
 }
 
+Buckets read_partition(Value list, int agents) {
+  Buckets buckets;
+  std::vector<bool> placed(agents);
+  for (const Value bucket : list.list()) {
+    buckets.emplace_back();
+    for (const Value entry : bucket.filled_list()) {
+      const int agent = entry.index(agents);
+      if (placed[agent]) entry.refuse("agent {} is listed twice", agent);
+      placed[agent] = true;
+      buckets.back().push_back(agent);
+    }
+  }
+  const auto missing = std::find(placed.begin(), placed.end(), false);
+  if (missing != placed.end()) list.refuse("agent {} is in no bucket", missing - placed.begin());
+  return buckets;
+}
+
 void read_episodic_keys(Value line, Header& header) {
   for (const Value entry : line.object()) {
     if (std::ranges::count(episodic_keys, entry.key()) == 0) header.own.emplace(entry.key(), read_own(entry));
   }
   if (!header.is_episodic()) line.at("mdp").refuse(R"(an episodic learner needs a model with "horizon")");
-  line.at("mdp").blame([&] { require_unit_rewards(std::get<EpisodicMdp>(header.mdp)); });
+  header.declared = read_declared(line, tables_of(header.mdp));
   if (const auto c = line.find("c")) header.c = number_up_to(*c, limits::tuning);
   if (const auto iota = line.find("iota")) header.iota = number_up_to(*iota, limits::tuning);
   if (const auto delta = line.find("delta")) {
@@ -54,7 +82,7 @@ void read_robust_keys(Value line, Header& header) {
     header.aggregator = name->string();
   if (header.is_episodic()) line.at("mdp").refuse(R"(Robust Fed-Q needs a model with "discount")");
   header.alpha = number_up_to(line.at("alpha"), limits::tuning);
-  header.buckets = read_buckets(line.at("buckets"), header.agents);
+  read_buckets(line.at("buckets"), header, header.buckets, header.pair_buckets);
   const Shape shape = tables_of(header.mdp).shape;
   const auto q0 = line.find("q0");
   if (q0 && q0->kind() == json::Kind::list) {
@@ -70,7 +98,8 @@ void read_robust_keys(Value line, Header& header) {
 }  // namespace
 
 Header read_header(Value line, std::vector<std::string>& notes) {
-  Header header{.algorithm = std::string(line.at("algorithm").string()), .mdp = read_model(line.at("mdp"), notes)};
+  Header header{.algorithm = std::string(line.at("algorithm").string())};
+  read_model(line.at("mdp"), header, notes);
   const Shape shape = tables_of(header.mdp).shape;
   const Count entries = header.is_episodic() ? shape.cells() : shape.pairs();
   header.agents =
@@ -83,21 +112,22 @@ Header read_header(Value line, std::vector<std::string>& notes) {
   return header;
 }
 
-Buckets read_buckets(Value list, int agents) {
-  Buckets buckets;
-  std::vector<bool> placed(agents);
-  for (const Value bucket : list.list()) {
-    buckets.emplace_back();
-    for (const Value entry : bucket.filled_list()) {
-      const int agent = entry.index(agents);
-      if (placed[agent]) entry.refuse("agent {} is listed twice", agent);
-      placed[agent] = true;
-      buckets.back().push_back(agent);
-    }
+void read_buckets(Value list, const Header& header, Buckets& fewest, std::vector<Buckets>& by_pair) {
+  const auto is_list = [](Value value) { return value.kind() == json::Kind::list; };
+  by_pair.clear();
+  fewest.clear();
+  const Value first = list.filled_list().begin();
+  if (!is_list(first) || first.size() == 0 || !(is_list(first.begin()) || first.begin().kind() == json::Kind::null)) {
+    fewest = read_partition(list, header.agents);
+    return;
   }
-  const auto missing = std::find(placed.begin(), placed.end(), false);
-  if (missing != placed.end()) list.refuse("agent {} is in no bucket", missing - placed.begin());
-  return buckets;
+  const Shape& shape = tables_of(header.mdp).shape;
+  list.for_each_pair(shape.states, shape.actions, [&](Value entry) {
+    const bool is_played = shape.has(static_cast<int>(by_pair.size()));
+    const Buckets& read = by_pair.emplace_back(is_played ? read_partition(entry, header.agents) : Buckets());
+    if (is_played && (fewest.empty() || read.size() < fewest.size())) fewest = read;
+  });
+  shape.mirror(by_pair);
 }
 
 }  // namespace fedq::trace

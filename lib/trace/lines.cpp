@@ -1,3 +1,4 @@
+#include "fedq/trace/environment.hpp"
 #include "fields.hpp"
 
 namespace fedq::trace {
@@ -25,6 +26,10 @@ void read_q_of_step(Value table, const Shape& shape, bool exact, std::vector<Rea
 void read_episodes(Value episodes, const Shape& shape, Moves& moves, Moves& last_moves) {
   for (const Value episode : episodes.list()) {
     int step = 0;
+    if (episode.list().size() < shape.horizon) {
+      episode.refuse(R"(expected {} entries, one per step, or one more; an episode that ends early needs "rewards")",
+                     shape.horizon);
+    }
     for (const Value state : steps_of(episode, shape.horizon)) {
       const int cell = shape.cell(step, state.index(shape.states));
       if (step == shape.horizon) {
@@ -35,6 +40,31 @@ void read_episodes(Value episodes, const Shape& shape, Moves& moves, Moves& last
       }
       ++step;
     }
+  }
+}
+
+/// Episodes of a real environment. One of all H steps need not say where it ended.
+void read_observed(Value episodes, Value rewards, const Shape& shape, bool exact, Moves& moves, Observed& observed) {
+  Value paid = rewards.list(episodes.list().size(), "episode").begin();
+  for (const Value episode : episodes) {
+    const int steps = paid.filled_list().size();
+    if (steps > shape.horizon) paid.refuse("there are {} rewards, but the horizon is {}", steps, shape.horizon);
+    if (episode.list().size() != steps + 1 && (episode.size() != steps || steps < shape.horizon))
+      episode.refuse("expected {} states, one more than the episode has rewards, but found {}", steps + 1,
+                     episode.size());
+    Value state = episode.begin();
+    int step = 0;
+    for (const Value reward : paid) {
+      const int cell = shape.cell(step, state.index(shape.states));
+      if (step++ > 0) moves.back().to = cell;
+      moves.emplace_back(cell, shape.cells(), 1);
+      if (!is_finite(observed.rewards.emplace_back(table_number(reward, exact))))
+        reward.refuse("a reward must be a finite number");
+      ++state;
+    }
+    const bool is_named = episode.size() > steps && state.kind() != json::Kind::null;
+    observed.last_states.push_back(is_named ? static_cast<int>(state.count(-1, shape.states - 1)) : -1);
+    ++paid;
   }
 }
 
@@ -73,30 +103,43 @@ Message<Real> read_message(Value value, bool exact) {
 }  // namespace
 
 void read_round(Value line, const Header& header, bool exact, Round& round) {
-  const Shape shape = tables_of(header.mdp).shape;
-  line.allow_only({"policy", "episodes", "counts", "q", "v", "comment", "extra"});
+  line.allow_only({"policy", "episodes", "counts", "rewards", "q", "v", "comment", "extra"});
+  const Tables<Rational>& mdp = tables_of(header.mdp);
+  const auto rewards = line.find_given("rewards");
+  const Shape shape = rewards ? own_shape(mdp) : mdp.shape;
   round.policy.clear();
   for (const Value step : line.at("policy").list(shape.horizon, "step")) {
+    if (!rewards && mdp.legend.has_end_state() && step.list().size() == shape.states - 1) {
+      step.refuse(R"(these are the environment's own {} states, which need "rewards" in every round)", step.size());
+    }
     for (const Value action : step.list(shape.states, "state")) round.policy.push_back(action.index(shape.actions));
   }
   if (!shape.has_every_action()) line.blame([&] { validate(round.policy, shape); });
 
   round.in_order = line.find("episodes").has_value();
   if (round.in_order == line.find("counts").has_value()) line.refuse(R"(give exactly one of "episodes" and "counts")");
+  if (rewards && !round.in_order) line.refuse(R"("rewards" go with "episodes", not with "counts")");
+  round.observed.assign(rewards ? header.agents : 0, {});
+  std::optional<Value> paid;
+  if (rewards) paid = rewards->list(header.agents, "agent").begin();
   round.counts.resize(header.agents);
   round.last_moves.resize(header.agents);
   int agent = 0;
   Count total = 0;
   for (const Value samples : line.at(round.in_order ? "episodes" : "counts").list(header.agents, "agent")) {
     Moves& moves = round.counts[agent];
-    Moves& last_moves = round.last_moves[agent++];
+    Moves& last_moves = round.last_moves[agent];
     moves.clear();
     last_moves.clear();
-    if (round.in_order) {
+    if (paid) {
+      read_observed(samples, *paid, shape, exact, moves, round.observed[agent]);
+      ++*paid;
+    } else if (round.in_order) {
       read_episodes(samples, shape, moves, last_moves);
     } else {
       read_counts(samples, shape, total, moves, last_moves);
     }
+    ++agent;
   }
 
   round.q.clear();
@@ -141,8 +184,10 @@ void read_epoch(Value line, const Header& header, bool exact, Epoch<Real>& epoch
     }
   }
   epoch.counts.resize(header.agents);
-  const auto buckets = line.find_given("buckets");
-  epoch.buckets = buckets ? read_buckets(*buckets, header.agents) : Buckets();
+  epoch.buckets.clear();
+  epoch.pair_buckets.clear();
+  if (const auto buckets = line.find_given("buckets"))
+    read_buckets(*buckets, header, epoch.buckets, epoch.pair_buckets);
 }
 
 }  // namespace fedq::trace

@@ -8,6 +8,14 @@
 #include "fields.hpp"
 
 namespace fedq::trace {
+namespace {
+
+/// A learner that logs its rewards has no added state, and uses no mean in their place.
+bool is_moot_with_rewards(std::string_view note) {
+  return note.starts_with("terminated moves lead to") || note.ends_with("count by their mean");
+}
+
+}  // namespace
 
 class Reader::Lines {
  public:
@@ -38,6 +46,7 @@ class Reader::Lines {
   Header header;
   std::vector<std::string> notes;
   bool exact = false;
+  std::optional<bool> has_rewards;  // of the round before
 
  private:
   std::optional<json::Value> next_line() {
@@ -92,6 +101,10 @@ bool Reader::next(Round& round) {
   const auto line = lines_->next_round();
   if (!line) return false;
   if (!header().is_episodic()) refuse("{}: a trace of Robust Fed-Q has epochs, not rounds", name());
+  const bool has_rewards = line->object().find_given("rewards").has_value();
+  if (std::exchange(lines_->has_rewards, has_rewards) == !has_rewards)
+    line->refuse(R"(give "rewards" in every round or in none)");
+  if (has_rewards) std::erase_if(lines_->notes, is_moot_with_rewards);
   read_round(*line, header(), lines_->exact, round);
   for (const Moves& moves : round.counts) lines_->count_steps(*line, moves);
   return true;

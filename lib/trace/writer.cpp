@@ -55,15 +55,39 @@ void append_counts(std::string& out, std::initializer_list<int> sizes, int state
   });
 }
 
-bool lists_episodes(const Moves& moves, const Shape& shape) {
-  int expected = shape.cells();
-  return std::ranges::all_of(moves, [&](const Move& move) {
-    const int arrived = std::exchange(expected, move.to);
-    return move.count == 1 && (arrived == shape.cells() ? move.from < shape.states : move.from == arrived);
-  });
+void append_declared(std::string& out, const Declared& declared, const Shape& shape) {
+  const auto append_start = [&](std::string_view key, const std::vector<Rational>& table, bool has_actions) {
+    if (table.empty()) return;
+    const int by_step = static_cast<int>(table.size()) / shape.horizon;
+    out += fmt::format(R"(,"{}":)", key);
+    if (by_step == 1) return append_table(out, {shape.horizon}, table);
+    if (!has_actions) return append_table(out, {shape.horizon, by_step}, table);
+    append_table(out, {shape.horizon, by_step / shape.actions, shape.actions}, table);
+  };
+  append_start("q0", declared.q0, true);
+  append_start("v0", declared.v0, false);
+  if (!declared.bonus.empty())
+    out += fmt::format(R"(,"{}":{})", declared.bonus_key(), nlohmann::json(declared.bonus).dump());
+}
+
+void append_buckets(std::string& out, const Buckets& buckets, const std::vector<Buckets>& by_pair, const Shape& shape) {
+  out += R"(,"buckets":)";
+  if (by_pair.empty()) return void(out += nlohmann::json(buckets).dump());
+  json::append_table(out, std::array{shape.states, shape.actions},
+                     [&](int pair) { out += nlohmann::json(by_pair.at(pair)).dump(); });
 }
 
 }  // namespace
+
+bool lists_episodes(const Counts& counts, const Shape& shape) {
+  return std::ranges::all_of(counts, [&](const Moves& moves) {
+    int expected = shape.cells();
+    return std::ranges::all_of(moves, [&](const Move& move) {
+      const int arrived = std::exchange(expected, move.to);
+      return move.count == 1 && (arrived == shape.cells() ? move.from < shape.states : move.from == arrived);
+    });
+  });
+}
 
 std::string to_line(const Header& header) {
   std::string out = fmt::format(R"({{"format":"fedq-trace/1","algorithm":{},"agents":{})",
@@ -76,10 +100,12 @@ std::string to_line(const Header& header) {
       out += fmt::format(",{}:{}", nlohmann::json(key).dump(), nlohmann::json(value_text(value)).dump());
     if (header.delta) out += fmt::format(R"(,"delta":"{}")", to_text(*header.delta));
     if (header.t0) out += fmt::format(R"(,"t0":{})", *header.t0);
+    append_declared(out, header.declared, tables_of(header.mdp).shape);
   } else {
     if (!header.aggregator.empty()) out += R"(,"aggregator":)" + nlohmann::json(header.aggregator).dump();
-    out += fmt::format(R"(,"alpha":"{}","buckets":{},"q0":)", to_text(header.alpha),
-                       nlohmann::json(header.buckets).dump());
+    out += fmt::format(R"(,"alpha":"{}")", to_text(header.alpha));
+    append_buckets(out, header.buckets, header.pair_buckets, tables_of(header.mdp).shape);
+    out += R"(,"q0":)";
     append_table(out, {tables_of(header.mdp).shape.states, tables_of(header.mdp).shape.actions}, header.q0);
   }
   return out + fmt::format(",\"mdp\":{}}}\n", to_json(header.mdp));
@@ -105,12 +131,14 @@ std::string to_line(const Shape& shape, const Epoch<Number>& epoch) {
   });
   out += R"(,"q":)";
   append_q(out, {shape.states, shape.actions}, shape, epoch.q);
+  if (!epoch.buckets.empty()) append_buckets(out, epoch.buckets, epoch.pair_buckets, shape);
   return out + "}\n";
 }
 
 void RoundWriter::append_samples(std::string& out, const Policy& policy, const Counts& counts) {
   const Shape shape = kernel_->model().shape;
-  const bool in_order = std::ranges::all_of(counts, [&](const Moves& moves) { return lists_episodes(moves, shape); });
+  const bool in_order = form_ == SampleForm::episodes;
+  if (in_order && !lists_episodes(counts, shape)) refuse("the moves of this round do not list its episodes");
   out += in_order ? R"(,"episodes":)" : R"(,"counts":)";
   json::append_table(out, std::array{static_cast<int>(counts.size())}, [&](int agent) {
     const Moves& moves = counts[agent];

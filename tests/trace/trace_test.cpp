@@ -100,7 +100,6 @@ TEST(Trace, IsRefusedWithTheLineThePathAndTheCause) {
            {"/0/algorithm", "ucb-hoeffding", "one agent"},
            {"/0/rounds", 4, "promises 4 rounds, but only 3"},
            {"/0/rounds", 2, "promises 2 rounds, but more"},
-           {"/0/mdp/rewards/0/0/0", 2, "line 1, mdp: the reward 2"},
            {"/0/mdp/horizon", gone, "needs \"horizon\" or"},
            {"/0/mdp/0", 1, "initial_state_distrib"},
            {"/0/mdp", Json::parse(to_json(discounted_model("forest", 0))), "needs a model with \"horizon\""},

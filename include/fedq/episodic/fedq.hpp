@@ -12,6 +12,8 @@ class FedQ final : public Learner<Number> {
 
   Broadcast broadcast() override;
   void learn(const Counts& counts) override;
+  /// With an observed reward for each entry of `counts`. Case 2 takes the mean of the round's.
+  void learn_from_rewards(const Counts& counts, const std::vector<std::vector<Number>>& rewards);
 
   [[nodiscard]] const Number& q(int triple) const override { return server.entries()[triple].q; }
   [[nodiscard]] const Number& v(int cell) const override { return server.values()[cell]; }

@@ -41,6 +41,8 @@ struct Verification {
   Count unjudged_updates = 0;
   double drift = 0;  // the furthest that a logged Q was from the paper's own on the same samples, over max(1, |Q|)
   std::vector<Divergence> divergences;  // earliest first
+  std::vector<std::string> declared;    // what the learner says that it does its own way: replayed, and not judged
+  std::vector<std::string> notes;       // what else the verdict does not show
 };
 
 std::string describe(const Divergence& divergence);

@@ -17,12 +17,18 @@ std::string to_line(const Header& header);
 template <Ordered Number>
 std::string to_line(const Shape& shape, const Epoch<Number>& epoch);
 
-/// Writes a round as `episodes` where the counts still list them one by one, and otherwise as `counts`.
+enum class SampleForm : std::uint8_t { episodes, counts };
+
+/// Whether each agent's moves still list its episodes one by one.
+bool lists_episodes(const Counts& counts, const Shape& shape);
+
+/// Writes the rounds of a trace, all in one form. That can be `episodes` only if every round lists them.
 class RoundWriter {
  public:
   /// `counts` must say where the last step led, which no sampler draws: `random` draws it. The kernel must outlive
   /// this.
-  RoundWriter(const Kernel& kernel, Random random) : kernel_(&kernel), random_(random) {}
+  RoundWriter(const Kernel& kernel, Random random, SampleForm form = SampleForm::counts)
+      : kernel_(&kernel), random_(random), form_(form) {}
 
   template <Ordered Number>
   std::string to_line(const Policy& policy, const Counts& counts, std::span<const Number> q, std::span<const Number> v);
@@ -32,6 +38,7 @@ class RoundWriter {
 
   const Kernel* kernel_;
   Random random_;
+  SampleForm form_;
 };
 
 }  // namespace fedq::trace

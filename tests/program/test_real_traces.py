@@ -215,6 +215,14 @@ def test_a_rival_is_judged_only_on_the_models_rewards(algorithm: str) -> None:
     assert "only FedQ and UCB" in refusal(lines)
 
 
+def test_a_rival_takes_no_value_after_the_end() -> None:
+    table = {"P": {0: {0: [(1, 0, 0.25, True)]}}, "initial_state_distrib": [1], "horizon": 2}
+    first = {"format": "fedq-trace/1", "algorithm": "fed-ucbvi", "agents": 4, "t0": 80, "delta": 0.1, "mdp": table}
+    played = {"policy": [[0], [0]], "episodes": [[[0, 0]]] * 4, "rewards": [[[0.25]]] * 4}
+    assert verify([first, {**played, "q": [[[0.25 + 2 / 4]], [[2]]]}])["verdict"] == "conforms"  # r + H / N
+    assert verify([first, {**played, "q": [[[2]], [[2]]]}])["verdict"] == "diverges"
+
+
 def test_an_idle_agent_is_noted() -> None:
     lines = run(COINS, exact, 5, agents=1)
     lines[0]["agents"] = 2

@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "fedq/catalogue.hpp"
 #include "fedq/catalogue/figures.hpp"
+#include "fedq/claims/columns.hpp"
 #include "fedq/report/page.hpp"
 #include "progress_line.hpp"
 
@@ -39,7 +40,10 @@ bool run_reproduce(const Arguments& arguments) {
   progress.clear();
 
   io::print(note + "\n\n");
-  for (const auto& [figure, svg] : drawings) io::print(fmt::format("{}\n  {}\n\n", figure.title, figure.caption));
+  for (const auto& [figure, svg] : drawings) {
+    io::print(fmt::format("{}\n  {}\n\n", figure.title, figure.caption));
+    if (!figure.table.empty()) io::print(claims::in_columns(figure.table, "  ") + "\n");
+  }
   if (!only) io::print(to_table(report, claims::Standard::as_expected, false));
   return report.is_acceptable();
 }

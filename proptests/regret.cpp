@@ -7,6 +7,7 @@ CLAIM_PROPERTY(Regret, IsTheExpectedSumOfTheGapsPlayed, "regret-gaps", Runs{.met
 CLAIM_PROPERTY(Regret, IsAtMostLinearOnEveryPath, "f.4-bad-event", Runs{})
 CLAIM_PROPERTY(Regret, IsAtMostTheSumOfTheClippedErrors, "lemma-4.2", long_runs())
 CLAIM_PROPERTY(Regret, ObeysTheExplicitBound, "x3-regret", long_runs())
+CLAIM_PROPERTY(Regret, NeedsOnlyTheFifthPowerOfH, "x6-regret", long_runs())
 CLAIM_PROPERTY(Regret, GrowsLogarithmicallyGivenAGap, "thm-3.1", long_runs())
 CLAIM_PROPERTY(Regret, OfOneAgentNeedsOnlyTheLeadingTerm, "thm-3.1-m1", long_runs(1))
 

@@ -50,6 +50,8 @@ std::vector<Curve> run_curves(const EpisodicMdp& mdp, const Settings& settings, 
           (wanted - static_cast<double>(before.episodes)) / static_cast<double>(after.episodes - before.episodes);
       curve.regret.push_back(std::lerp(before.regret, after.regret, share));
       curve.rounds.push_back(static_cast<double>(before.rounds) + share);
+      curve.scalars.push_back(
+          std::lerp(static_cast<double>(before.scalars), static_cast<double>(after.scalars), share));
       for (std::size_t type = 0; type < by_type.size(); ++type)
         curve.rounds_by_type.at(type).push_back(by_type.at(type));
     }

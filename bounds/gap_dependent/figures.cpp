@@ -3,29 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "fedq/catalogue/curves.hpp"
+#include "bands.hpp"
 
 namespace fedq::figures {
 namespace {
 
 using namespace experiments;
-
-constexpr auto episodes_label = "episodes per agent, T/H";
-
-Point band_at(double x, const Values& values) {
-  return {x, quantile(values, 0.5), quantile(values, 0.1), quantile(values, 0.9)};
-}
-
-Series band(std::string label, const Values& grid, const std::vector<Curve>& curves,
-            std::invocable<const Curve&> auto quantity) {
-  Series series{std::move(label)};
-  for (std::size_t i = 0; i < grid.size(); ++i) {
-    Values values(curves.size());
-    std::ranges::transform(curves, values.begin(), [&](const Curve& curve) { return std::invoke(quantity, curve)[i]; });
-    series.points.push_back(band_at(grid[i], values));
-  }
-  return series;
-}
 
 struct Runs {
   std::uint64_t seed;
@@ -220,7 +203,7 @@ Figure robust_figure(const Runs& runs) {
 }  // namespace
 
 std::vector<Recipe> paper_figures() {
-  const auto of = [](std::string_view name, auto make, auto... arguments) {
+  const auto of = [](std::string_view name, auto make, const auto&... arguments) {
     return Recipe{name, [=](std::uint64_t seed, int paths) { return make({seed, paths}, arguments...); }};
   };
   return {of("figure-1", regret_figure, 1, regret_shapes[0]),
@@ -233,7 +216,11 @@ std::vector<Recipe> paper_figures() {
           of("long-rounds", long_rounds),
           of("trigger-types", rounds_by_type),
           of("bernstein", both_bonuses),
-          of("robust", robust_figure)};
+          of("robust", robust_figure),
+          {"table-1", [](std::uint64_t seed, int paths) { return table_1(seed, paths, Tuning::experimental); }},
+          {"table-1-proved", [](std::uint64_t seed, int paths) { return table_1(seed, paths, Tuning::proved); }},
+          {"bernstein-tunings", bernstein_tunings},
+          {"advantage", advantage_experiment}};
 }
 
 }  // namespace fedq::figures

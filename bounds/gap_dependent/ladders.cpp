@@ -1,19 +1,10 @@
-#include "fedq/claims/case.hpp"
+#include "../rung.hpp"
 #include "fedq/claims/ladder.hpp"
 #include "fedq/mdp/families.hpp"
 
 // Each ladder makes one term lead. Its run is long enough for exploration to end on every rung.
 namespace fedq::claims {
 namespace {
-
-constexpr Count paths_with_noise = 6;
-
-/// At Theorem 3.1's delta = 1 / T_1. A model without noise has only one path.
-Case rung(EpisodicMdp mdp, Settings settings) {
-  settings.delta = 1 / resolve(mdp.shape, settings).t1();
-  const Count paths = is_deterministic(mdp) ? 1 : paths_with_noise;
-  return {.mdp = std::move(mdp), .settings = std::move(settings), .paths = paths, .most_rounds = 150'000};
-}
 
 Shape shape(Count horizon, Count states, Count actions) { return checked_shape(horizon, states, actions); }
 
@@ -56,7 +47,7 @@ std::vector<std::vector<AnyCase>> gap_dependent_ladders() {
   constexpr Count longest = limits::episodes;
   const auto horizons = {Count{1}, Count{2}, Count{4}, Count{8}, Count{16}};
   const auto lengths = {Count{1'000'000}, Count{1'000'000'000}, Count{1'000'000'000'000}, longest};
-  const auto bernstein = [](std::optional<Rational> c) {
+  const auto bernstein = [](const std::optional<Rational>& c) {
     return [c](Count h) {
       Case made = trap_rung(h, 10, {.algorithm = Algorithm::fedq_bernstein, .c = c});
       made.tuning_waived = c.has_value();

@@ -1,5 +1,5 @@
 #include "fedq/mdp/evaluate.hpp"
-#include "topics.hpp"
+#include "rivals.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -31,7 +31,8 @@ struct Regret {
     const Facts& f = *path.facts;
     std::vector<Count> starts(path.policies.size() * f.shape.states);
     for (const Block& block : path.blocks) {
-      if (block.step == 0) starts[f.shape.cell(path.rounds[block.round - 1].policy, block.state)] += good_visits(path, block);
+      if (block.step == 0)
+        starts[f.shape.cell(path.rounds[block.round - 1].policy, block.state)] += good_visits(path, block);
     }
     Tables<Real> loss = f.model;
     loss.rewards.clear();
@@ -43,8 +44,6 @@ struct Regret {
   }
   Real value;
 };
-
-Real regret_of(const Path& path) { return path.regret ? *path.regret : path.shared<Regret>().value; }
 
 /// The visits with phi >= epsilon, and the sum of their phi.
 std::pair<Count, Real> clipped(const Path& path, const Real& epsilon, Judge& judge) {
@@ -263,6 +262,8 @@ Claim explicit_regret() {
 }
 
 }  // namespace
+
+Real regret_of(const Path& path) { return path.regret ? *path.regret : path.shared<Regret>().value; }
 
 Claims regret_claims() {
   return {regret_is_the_sum_of_gaps(),

@@ -20,6 +20,27 @@ Setting setting_of(const RunKind& kind, const CommonFacts& facts) {
   return setting;
 }
 
+/// What the facts of a reserved case would be with each FedQ as its learner. None for any other case.
+std::vector<Facts> with_fedq_instead(const AnyCase& on, const CommonFacts& own) {
+  std::vector<Facts> others;
+  const Case* of = on.is_reserved ? on.get<Case>() : nullptr;
+  if (of == nullptr) return others;
+  for (const std::string_view name : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
+    const Settings settings{name, of->settings.agents, of->settings.episodes, of->settings.delta};
+    others.emplace_back(of->mdp, own.solution, resolve(own.shape, settings), own.precision);
+  }
+  return others;
+}
+
+/// Whether some hypothesis holds of the case's own learner and of none of the others.
+bool asks_for(const OnAnyRuns& body, const CommonFacts& own, const std::vector<Facts>& others) {
+  for (const Hypothesis<CommonPath>& hypothesis : body.hypotheses) {
+    if (!hypothesis.is_met(own)) return false;  // a later one may rely on it
+    if (std::ranges::none_of(others, hypothesis.is_met)) return true;
+  }
+  return false;
+}
+
 class CaseTask final : public Task {
  public:
   CaseTask(const CheckRequest& request, const AnyCase& on, const Opening& how, std::optional<int> only = std::nullopt)
@@ -29,8 +50,10 @@ class CaseTask final : public Task {
     defect = source_->defect;
     rung = on.rung;
     has_noise = source_->has_noise;
+    const std::vector<Facts> others = with_fedq_instead(on, source_->facts());
     for (int claim = 0; claim < std::ssize(request.claims); ++claim) {
       if (!is_judged_on(request.claims[claim], on) || only.value_or(claim) != claim) continue;
+      if (!others.empty() && !asks_for(body(claim), source_->facts(), others)) continue;
       if (const std::string* hypothesis = first_unmet(body(claim), source_->facts(), request.waive)) {
         unmet[claim] = *hypothesis;
       } else {

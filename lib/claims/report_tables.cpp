@@ -1,9 +1,8 @@
 #include <fmt/ranges.h>
 
-#include "fedq/claims/report.hpp"
+#include "fedq/claims/columns.hpp"
 
 namespace fedq::claims {
-namespace {
 
 std::string in_columns(const Rows& rows, std::string_view indent) {
   std::vector<std::size_t> widths(rows.front().size());
@@ -19,8 +18,6 @@ std::string in_columns(const Rows& rows, std::string_view indent) {
   }
   return text;
 }
-
-}  // namespace
 
 Rows case_table(const Result& result) {
   if (result.findings.empty() || result.claim.on_runs() == nullptr) return {};
@@ -59,6 +56,7 @@ Rows exponent_table(const Report& report) {
       cell = stated == result.claim.exponents.end()
                  ? fmt::format("{:+.1f}", rounded(climb->judged.slope))
                  : fmt::format("{:.1f} ({:g})", rounded(stated->second + climb->judged.slope), stated->second);
+      if (climb->trend == Trend::open) cell += "?";
     }
     rows.push_back(std::move(row));
   }

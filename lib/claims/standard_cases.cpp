@@ -27,6 +27,50 @@ std::string full_name(const RobustCase& of) {
                      of.settings.byzantine, static_cast<double>(of.settings.samples));
 }
 
+bool is_of_a_rival(const Case& of) { return !of.settings.algorithm->properties.paper_rate; }
+
+/// FedQ's ladders, or those of the other learners of Table 1.
+std::vector<std::vector<AnyCase>> episodic_ladders(bool of_rivals) {
+  std::vector<std::vector<AnyCase>> all = gap_dependent_ladders();
+  std::ranges::move(worst_case_ladders(), std::back_inserter(all));
+  std::erase_if(all,
+                [&](const auto& ladder) { return is_of_a_rival(*ladder.front().template get<Case>()) != of_rivals; });
+  return all;
+}
+
+/// The cases of the other learners of Table 1, and then their rungs.
+std::vector<AnyCase> rivals_cases() {
+  std::vector<AnyCase> all;
+  for (const auto cases : {fedq_advantage_cases, byzan_ucbvi_cases, fed_ucbvi_cases}) {
+    for (Case& of : cases()) {
+      of.name = full_name(of);
+      all.emplace_back(std::move(of));
+    }
+  }
+  for (const auto& ladder : episodic_ladders(true)) all.insert(all.end(), ladder.begin(), ladder.end());
+  return all;
+}
+
+/// Such a case with the user's choices. It keeps its paths unless they change its size.
+Case adapted_rival(Case of, Effort effort, const Overrides& overrides) {
+  const Count paths = of.paths * (effort == Effort::full && of.paths > 1 ? 8 : 1);
+  apply(overrides, of);
+  if (!overrides.fix_the_runs()) of.paths = paths;
+  return of;
+}
+
+/// All of them, reserved, if the user chose nothing. Otherwise those of the algorithm that was named, for every claim.
+void add_rivals(Effort effort, const Overrides& overrides, std::vector<AnyCase>& all) {
+  for (const AnyCase& any : rivals_cases()) {
+    const Case& of = *any.get<Case>();
+    const bool is_named = overrides.algorithm && (*overrides.algorithm)->name == of.settings.algorithm->name;
+    if (!is_named && !overrides.is_empty()) continue;
+    AnyCase& added = all.emplace_back(adapted_rival(of, effort, overrides));
+    added.rung = any.rung;
+    added.is_reserved = !is_named;
+  }
+}
+
 /// The user's learner and tuning on a rung. None if the rung is about another, or its bonus could not be summed.
 template <Openable C>
 std::optional<AnyCase> adapted_rung(const AnyCase& rung, Effort effort, const Overrides& overrides) {
@@ -100,14 +144,18 @@ std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
   std::copy_if(cases.begin(), cases.end(), std::back_inserter(fitting), is_valid);
   if (fitting.back().kind() != RobustPath::kind) fitting = cases;
   if (overrides.fix_the_runs()) return fitting;
-  add_ladders<Case>(gap_dependent_ladders(), effort, overrides, fitting);
+  add_ladders<Case>(episodic_ladders(false), effort, overrides, fitting);
   add_ladders<RobustCase>(robust_fed_q_ladders(), effort, overrides, fitting);
+  add_rivals(effort, overrides, fitting);
   return fitting;
 }
 
 AnyCase standard_case(std::string_view name, Effort effort, const Overrides& overrides) {
+  for (const AnyCase& any : rivals_cases()) {
+    if (any.name() == name) return adapted_rival(*any.get<Case>(), effort, overrides);
+  }
   std::vector<AnyCase> rungs;
-  add_ladders<Case>(gap_dependent_ladders(), effort, overrides, rungs);
+  add_ladders<Case>(episodic_ladders(false), effort, overrides, rungs);
   add_ladders<RobustCase>(robust_fed_q_ladders(), effort, overrides, rungs);
   if (const auto rung = std::ranges::find(rungs, name, &AnyCase::name); rung != rungs.end()) {
     rung->rung.reset();  // alone, it is a case like any other

@@ -130,6 +130,7 @@ std::string to_page(std::string_view title, const std::vector<std::string>& note
   for (const auto& [figure, svg] : drawings) {
     html += fmt::format("<h2>{}</h2>\n<figure>{}<figcaption>{}</figcaption></figure>\n", escaped(figure.title),
                         image(svg, figure.title), escaped(figure.caption));
+    if (!figure.table.empty()) html += html_table(figure.table);
   }
   std::vector<std::string> sections(report.results.size());
   in_parallel(std::ssize(sections), [&](Count i) { sections[i] = section(report.results[i]); });

@@ -1,5 +1,6 @@
 #include "fedq/catalogue.hpp"
-#include "property.hpp"
+#include "fedq/claims/ladder.hpp"
+#include "generated.hpp"
 
 namespace fedq::test {
 namespace {
@@ -20,7 +21,8 @@ void require_holds(const Claim& claim, CheckRequest request) {
   request.claims = {claim};
   const Report report = check(request);
   const Result& result = report.results.front();
-  if (result.verdict == Verdict::refuted || result.verdict == Verdict::violated) RC_FAIL(to_table(report));
+  if (result.verdict == Verdict::refuted || result.verdict == Verdict::violated || result.verdict == Verdict::outgrown)
+    RC_FAIL(to_table(report));
   if (result.verdict != Verdict::holds) RC_DISCARD(std::string(name_of(result.verdict)) + ": " + result.reason);
 }
 
@@ -37,6 +39,20 @@ void require_holds(const std::string& id, const Runs& runs) { require_holds_on(i
 
 void require_holds(const std::string& id, const RobustRuns& runs) {
   require_holds_on(id, draw_for(id, cases_of(runs)));
+}
+
+void require_holds(const std::string& id, const rc::Gen<Case>& cases) { require_holds_on(id, draw_for(id, cases)); }
+
+void require_holds(const std::string& id, const Lengths& lengths) {
+  const auto run_for = [made = draw_for(id, lengths.cases)](Count episodes) {
+    Case rung = made;
+    rung.settings.episodes = episodes;
+    rung.paths = 4;
+    return rung;
+  };
+  require_holds(claim_named(id), {.cases = ladder({.name = "length", .parameter = "T", .is_logarithmic = true},
+                                                  {1'000'000'000, 1'000'000'000'000, limits::episodes}, run_for),
+                                  .seed = any_random().bits()});
 }
 
 void require_holds(const std::string& id, Points /*points*/) {

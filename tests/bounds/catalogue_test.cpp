@@ -36,9 +36,13 @@ TEST(DefaultRun, GivesEveryExpectedVerdictAndThePinnedRatios) {
     EXPECT_TRUE(!result.tightest || !result.tightest->sides.left.empty()) << "its sides have no names";
     EXPECT_TRUE(pin.is_null() ||
                 std::abs(result.tightest->ratio - pin.get<double>()) <= 1e-6 * std::abs(pin.get<double>()));
-    if (result.claim.expected == Verdict::refuted) continue;
+    if (result.claim.expected != Verdict::holds) continue;
     EXPECT_EQ(result.reason, "");  // no probability was settled only in its sure form
-    if (result.claim.is_on(Path::kind) && !for_one_bonus.contains(result.claim.id)) {
+    const bool is_for_one_learner =
+        for_one_bonus.contains(result.claim.id) ||
+        std::ranges::any_of(std::array{"table-1-*", "advantage-*", "byzan-*", "ucbvi-code-*"},
+                            [&](const char* pattern) { return matches(pattern, result.claim); });
+    if (result.claim.is_on(Path::kind) && !is_for_one_learner) {
       EXPECT_TRUE(holds_with(result, "hoeffding") && holds_with(result, "bernstein"));
     }
   }

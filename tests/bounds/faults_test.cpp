@@ -201,6 +201,56 @@ std::vector<Partner> episodic_partners() {
   };
 }
 
+/// A faulty run that passes for one of a rival.
+Path passed_off(const Path& path, std::string_view algorithm) {
+  return tampered(path, [&](Path&, Facts& f) {
+    const Parameters& old = f.parameters;
+    f = Facts(f.mdp, resolve(f.shape, {.algorithm = algorithm, .agents = old.agents, .episodes = old.episodes()}),
+              f.precision);
+  });
+}
+
+/// FedQ-Advantage, with its parameters changed after the run.
+Path advantage_but(auto change) {
+  const Path path = run(noisy, {.algorithm = Algorithm::fedq_advantage,
+                                .agents = 2,
+                                .episodes = 100'000,
+                                .iota = 1,
+                                .own = {{"n0", Rational(200)}}});
+  return tampered(path, change);
+}
+
+std::vector<Partner> rival_partners() {
+  const auto with_n0 = [](int n0) {
+    return [=] { return advantage_but([=](Path&, Facts& f) { f.parameters.own["n0"] = Rational(n0); }); };
+  };
+  const auto with_horizon = [](int h) { return [=] { return advantage_but([=](Path&, Facts& f) { f.H = h; }); }; };
+  return {
+      {{"advantage-stages"}, with_horizon(1)},  // its stages are too short
+      {{"advantage-stages"}, with_horizon(9)},  // or too long
+      {{"advantage-stages", "advantage-descent"}, [] { return passed_off(exact_run(), Algorithm::fedq_advantage); }},
+      {{"advantage-reference"}, with_n0(20)},
+      {{"advantage-reference"}, with_n0(2000)},
+      {{"advantage-rounds"}, [] { return passed_off(early_trigger(), Algorithm::fedq_advantage); }},
+      {{"advantage-optimism-early"},
+       [] { return run(noisy, {.algorithm = Algorithm::fedq_advantage, .episodes = 10'000, .iota = q("1e-6")}); }},
+      {{"byzan-requests", "byzan-rounds"}, [] { return passed_off(early_trigger(), Algorithm::byzan_ucbvi); }},
+      {{"byzan-requests"},  // a server with no budget
+       [] {
+         return tampered(run(noisy, {.algorithm = Algorithm::byzan_ucbvi, .episodes = 100'000}),
+                         [](Path&, Facts& f) { f.parameters.t0 = 4; });
+       }},
+      {{"byzan-optimism"},  // a server that expects no liar
+       [] {
+         return run(noisy, {.algorithm = Algorithm::byzan_ucbvi,
+                            .agents = 3,
+                            .episodes = 1'000'000,
+                            .own = {{"byzantine", Rational(2)}, {"attack", "flip"}, {"alpha", Rational(0)}}});
+       }},
+      {{"ucbvi-code-doubling"}, late_trigger},
+  };
+}
+
 std::vector<Partner> robust_partners() {
   const auto biased = [] { return with_epochs([](RobustEpoch& epoch) { epoch.q_after[0] += 1; }); };
   const auto with_facts = [](auto change) {
@@ -232,13 +282,15 @@ const std::map<std::string, std::string> without_partner{
     {"eq-75", "it holds at every whole H, so there is no point outside its hypothesis"},
     {"lemma-d.2a", "its probability comes from the recursion that refutes lemma-d.2b"},
     {"lemma-d.2b-repaired", "lemma-d.2b is this claim with a tighter bound, and is refuted"},
+    {"table-1-*", "an order alone, which no one path breaks; table_1_test.cpp puts faulty learners on ladders"},
     {"emp-*", "an observation that makes its own runs, so no learner can be put in its way"},
     {"rfq-no-floor", "an observation that makes its own runs; plain averaging's floor is tested with the learner"},
 };
 
 std::vector<Partner> all_partners() {
   std::vector<Partner> all = episodic_partners();
-  for (const auto more : {robust_partners, arithmetic_partners}) std::ranges::copy(more(), std::back_inserter(all));
+  for (const auto more : {rival_partners, robust_partners, arithmetic_partners})
+    std::ranges::copy(more(), std::back_inserter(all));
   return all;
 }
 

@@ -44,6 +44,7 @@ std::map<std::string, double> letters(const CommonPath& path) {
           {"A", common.shape.actions},
           {"M", to_double(f.M)},
           {"1/gap", to_double(1 / f.min_gap.value())},
+          {"T", to_double(f.parameters.t0 / f.M / f.H)},
           {"ln T", to_double(log(f.parameters.t0 / f.M / f.H))}};
 }
 
@@ -102,16 +103,16 @@ TEST(Orders, AreOutgrownIfFalseOrTightenedByHalfAPowerWhereSharp) {
   for (std::size_t i = 0; i < first_true; ++i) EXPECT_EQ(results[i].verdict, Verdict::outgrown) << i;
   for (std::size_t i = first_true; i < results.size(); i += 1 + scales.size()) {
     SCOPED_TRACE(results[i].claim.id);
-    EXPECT_NE(results[i].verdict, Verdict::outgrown);
+    EXPECT_EQ(results[i].verdict == Verdict::outgrown, results[i].claim.expected == Verdict::outgrown);
     int sharp = 0;
     for (const Climb& climb : results[i].ladders) {
       if (!climb.is_sharp()) continue;
       ++sharp;
       const Result& tightened = results[i + 1 + (std::ranges::find(scales, climb.scale()) - scales.begin())];
-      EXPECT_EQ(tightened.verdict, Verdict::outgrown) << climb.scale();
+      EXPECT_EQ(tightened.verdict, Verdict::outgrown) << describe(climb);
       EXPECT_TRUE(std::ranges::any_of(tightened.ladders, [&](const Climb& own) {
         return own.scale() == climb.scale() && own.trend == Trend::growing;
-      })) << climb.scale();
+      })) << describe(climb);
     }
     EXPECT_GT(sharp, 0);
   }

@@ -143,7 +143,7 @@ def test_report_keeps_a_file_name_as_text():
 def test_reproduce_writes_every_figure_three_ways():
     shell("fedq reproduce all --paths 1")
     names = {path.stem for path in pathlib.Path("all").glob("*.csv")}
-    assert len(names) == 11 and pathlib.Path("all/index.html").read_text().count("<figure>") == 11
+    assert len(names) == 15 and pathlib.Path("all/index.html").read_text().count("<figure>") == 15
     for name in names:
         xml.parse(f"all/{name}.svg")
         assert pathlib.Path(f"all/{name}.pdf").read_bytes().startswith(b"%PDF")

@@ -89,6 +89,11 @@ std::vector<Case> gap_dependent_cases(Effort effort);
 std::vector<RobustCase> robust_fed_q_cases();
 std::vector<std::vector<AnyCase>> gap_dependent_ladders();
 std::vector<std::vector<AnyCase>> robust_fed_q_ladders();
+/// Those of Table 1's other learners are reserved, unless the user names that algorithm.
+std::vector<Case> fedq_advantage_cases();
+std::vector<Case> byzan_ucbvi_cases();
+std::vector<Case> fed_ucbvi_cases();
+std::vector<std::vector<AnyCase>> worst_case_ladders();
 
 /// The built-in cases, and then the ladders unless the overrides fix the runs. docs/claims.md lists them. Here and in
 /// `cases_on`, a length that the user did not choose is lowered to what can be judged whole, and a case's name gives

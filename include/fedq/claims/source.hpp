@@ -64,6 +64,8 @@ class AnyCase {
   }
 
   std::optional<Rung> rung;
+  /// A `Case` only for claims with a hypothesis that it meets, and would not meet with FedQ as its learner.
+  bool is_reserved = false;
 
  private:
   std::string name_;

@@ -37,6 +37,7 @@ struct Figure {
   std::string title;
   std::string caption;
   std::vector<Panel> panels;
+  std::vector<std::vector<std::string>> table;  // if any, shown under the caption; the first row is its head
 };
 
 enum class Format : std::uint8_t { svg, pdf };

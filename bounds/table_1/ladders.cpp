@@ -1,6 +1,7 @@
 #include "../rung.hpp"
 #include "fedq/claims/ladder.hpp"
 #include "fedq/mdp/families.hpp"
+#include "fedq/mdp/file.hpp"
 
 // On a fixed model regret grows like ln T at most, so a bound in sqrt(T) is reached only if the gap shrinks like
 // 1 / sqrt(T). There even a learner that never learns meets it, so each learner also has a ladder with a fixed gap.
@@ -44,22 +45,33 @@ struct Climber {
     return ladder({name + "-shrinking-gap", "T"}, {100'000'000, 10'000'000'000, 1'000'000'000'000, 100'000'000'000'000},
                   [&](Count n) { return on_two_arms(std::llround(std::sqrt(static_cast<double>(n) / scale)), n); });
   }
-  [[nodiscard]] std::vector<AnyCase> fixed_gap() const {
+  [[nodiscard]] std::vector<AnyCase> lengths(std::invocable<Count> auto run_for) const {
     return ladder({.name = name + "-length", .parameter = "T", .is_logarithmic = true},
-                  {1'000'000'000, 1'000'000'000'000, limits::episodes}, [&](Count n) { return on_two_arms(100, n); });
+                  {1'000'000'000, 1'000'000'000'000, limits::episodes}, run_for);
+  }
+  [[nodiscard]] std::vector<AnyCase> fixed_gap() const {
+    return lengths([&](Count n) { return on_two_arms(100, n); });
+  }
+  /// This is no G-MDP, so Theorem 3.3 stays off it. At H = 2 its rounds of type III would outlast the ladder.
+  [[nodiscard]] std::vector<AnyCase> tied_roads() const {
+    return lengths([&](Count n) { return on(episodic(built_in_mdp("tied-roads")), 1, n); });
   }
   [[nodiscard]] std::vector<AnyCase> agents() const {
     return ladder({name + "-agents", "M"}, {1, 4, 16, 64},
                   [&](Count m) { return on_flat({2, 1, 2}, 100 * std::llround(std::sqrt(m)), m); });
   }
   void add_sizes(Ladders& all) const {
-    constexpr Count inverse_gap = 10'000;
-    all.push_back(ladder({name + "-steps", "H"}, {2, 4, 8, 16},
-                         [&](Count h) { return on_flat(checked_shape(h, 1, 2), inverse_gap); }));
+    // FedQ-Advantage's N0 grows like H^5, and its cost leads the regret of any run that we can afford. So its ladder in
+    // H has a wide gap, and judges only the rounds.
+    const bool has_reference = settings.algorithm->properties.reference_advantage;
+    all.push_back(ladder({name + "-steps", "H"}, {2, 4, 8, 16}, [&](Count h) {
+      const Shape size = checked_shape(h, 1, 2);
+      return has_reference ? on(flat_mdp(size, fraction(1, 10)), 1, 10'000'000'000'000) : on_flat(size, 10'000);
+    }));
     all.push_back(
         ladder({name + "-states", "S"}, {1, 4, 16, 64}, [&](Count s) { return on_flat(checked_shape(2, s, 2), 100); }));
     all.push_back(
-        ladder({name + "-actions", "A"}, {8, 32, 128}, [&](Count a) { return on_flat(checked_shape(2, 1, a), 100); }));
+        ladder({name + "-actions", "A"}, {16, 64, 256}, [&](Count a) { return on_flat(checked_shape(2, 1, a), 100); }));
   }
 };
 
@@ -75,8 +87,8 @@ Ladders worst_case_ladders() {
   // FedQ's ladders in H, S and A are those of the gap-dependent bounds.
   const Climber with_hoeffding{"hoeffding", {}, 500};
   const Climber with_bernstein{"bernstein", {.algorithm = Algorithm::fedq_bernstein}, 500};
-  Ladders all{with_hoeffding.shrinking_gap(),       with_hoeffding.agents(),          with_hoeffding.fixed_gap(),
-              with_bernstein.shrinking_gap(),       with_bernstein.agents(),          with_bernstein.fixed_gap(),
+  Ladders all{with_hoeffding.shrinking_gap(),       with_hoeffding.agents(),          with_hoeffding.tied_roads(),
+              with_bernstein.shrinking_gap(),       with_bernstein.agents(),          with_bernstein.tied_roads(),
               under_attack("edge").shrinking_gap(), under_attack("edge").fixed_gap(), under_attack("sink").fixed_gap()};
   for (const Climber& rival : {Climber{"advantage", {.algorithm = Algorithm::fedq_advantage}, 100, 1, 12},
                                Climber{"byzan", {.algorithm = Algorithm::byzan_ucbvi}, 2000, 2},

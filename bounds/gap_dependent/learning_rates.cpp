@@ -113,7 +113,7 @@ Claim weights_fade_slowly() {
                   check)};
 }
 
-Claim weighted_powers(std::string id, std::string statement, Range eighths) {
+Claim weighted_powers(std::string id, std::string statement, const Range& eighths) {
   const auto check = [](Judge& judge, Count horizon, Count t, Count k) {
     const Real alpha = Real(k) / 8;
     const std::vector<Real> weights = literal_weights(horizon, t);

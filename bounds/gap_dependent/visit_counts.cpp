@@ -7,7 +7,7 @@ Claim on_g_mdps(std::string id, std::string source, std::string statement, Event
                 void (*check)(const Path&, Judge&)) {
   return {std::move(id), std::move(source), std::move(statement), deltas > 0 ? Kind::probable : Kind::sure,
           OnPaths{.hypotheses = regret_setting({synchronised, random_starts, g_mdp}),
-                  .given = given,
+                  .given = std::move(given),
                   .deltas = deltas,
                   .check = check}};
 }

@@ -8,7 +8,7 @@ namespace {
 
 template <std::copyable Value>
 void take(const std::optional<Value>& given, auto& target) {
-  if (given) target = *given;
+  if (given) target = Value(*given);
 }
 
 /// Gives the algorithm its own parameters, and drops those that the case had for another algorithm.

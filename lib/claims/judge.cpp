@@ -48,7 +48,8 @@ void Judge::count_nontrivial(const Real& left, const Real& right) {
   const double bottom = to_double(right);
   const double ratio = top / bottom;
   if (right.bracket().low > 0 && std::isfinite(ratio) && (!outcome_.tightest || ratio > outcome_.tightest->ratio)) {
-    Judgement::Tightest& tightest = outcome_.tightest ? *outcome_.tightest : outcome_.tightest.emplace();
+    Judgement::Tightest& tightest =
+        outcome_.tightest ? *outcome_.tightest : outcome_.tightest.emplace(Judgement::Tightest{});
     std::tie(tightest.place, tightest.ratio, tightest.left, tightest.right) = std::tie(place_, ratio, top, bottom);
     if (tightest.sides.left != left_name_ || tightest.sides.right != right_name_)
       tightest.sides = {std::string(left_name_), std::string(right_name_)};

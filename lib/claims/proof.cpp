@@ -54,7 +54,7 @@ void find_first_broken(std::vector<Result>& results) {
     results[i].claim.rests_on = claims[i].rests_on;
     if (results[i].is_broken()) broken.push_back(&claims[i]);
   }
-  std::ranges::stable_sort(broken, {}, [](const Claim* step) { return step->rests_on.size(); });
+  std::ranges::sort(broken, {}, [](const Claim* step) { return std::pair(step->rests_on.size(), step); });
   for (const Claim* step : broken) {
     if (std::ranges::any_of(broken, [&](const Claim* other) { return rests_on(*step, other->id); })) continue;
     for (Result& result : results) {

@@ -18,7 +18,8 @@ std::vector<std::size_t> fingerprints(const CommonPath& run) {
     for (const Round& round : path->rounds) {
       for (const Block& block : path->blocks_of(round)) {
         for (const Visits& visits : path->visits_of(block))
-          boost::hash_combine(hash, std::tuple(block.triple, visits.agent, visits.next_cell, visits.count));
+          boost::hash_combine(
+              hash, boost::hash_value(std::tuple(block.triple, visits.agent, visits.next_cell, visits.count)));
       }
       boost::hash_combine(hash, round.round);
       prints.push_back(hash);

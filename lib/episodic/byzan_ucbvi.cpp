@@ -98,7 +98,7 @@ class ByzanUcbvi final : public GreedyLearner<Number> {
   /// Q = estimate + min(sigma, error + eps), within [0, sigma], for sigma = H - h + 1.
   Number backup(int triple) {
     const Count sigma = shape_.horizon - triple / shape_.pairs();
-    const auto most = Number(sigma);
+    auto most = Number(sigma);
     for (int agent = 0; agent < agents_; ++agent) {
       const EmpiricalLaw& law = seen(agent, triple);
       reports_[agent] = {law.visits()};

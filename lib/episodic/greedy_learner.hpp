@@ -82,7 +82,7 @@ class GreedyLearner : public Learner<Number> {
   GreedyLearner(const EpisodicMdp& mdp, const Parameters& parameters, int limit_rows, Count numbers_per_agent)
       : shape_(parameters.shape),
         agents_(parameters.agents),
-        horizon_(Count{shape_.horizon}),
+        horizon_(Number(Count{shape_.horizon})),
         q_(shape_.triples(), horizon_),
         v_(shape_.cells(), horizon_),
         limits_(static_cast<std::size_t>(limit_rows) * shape_.cells()),

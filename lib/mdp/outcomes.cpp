@@ -68,7 +68,8 @@ class ModelBuilder {
     std::vector<std::size_t> order(list_.outcomes.size());
     std::iota(order.begin(), order.end(), 0);
     const auto row = [&](std::size_t i) { return row_of(list_.outcomes[i]); };
-    if (!std::ranges::is_sorted(order, {}, row)) std::ranges::stable_sort(order, {}, row);
+    if (!std::ranges::is_sorted(order, {}, row))
+      std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(row(i), i); });
     for (auto first = order.begin(); first != order.end();) {
       const auto last = std::find_if(first, order.end(), [&](std::size_t i) { return row(i) != row(*first); });
       try {

@@ -65,6 +65,7 @@ std::vector<LoadedMdp> models_along(const Axis& axis, const std::string& source,
     io::read_text(file, name, std::nullopt, text);
   }
   std::vector<LoadedMdp> models;
+  models.reserve(axis.values.size());
   for (const Rational& value : axis.values) {
     models.push_back(at_point(axis, value, [&]() -> LoadedMdp {
       ModelOptions own = options;

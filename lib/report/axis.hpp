@@ -9,7 +9,7 @@ bool is_of_the_run(const Axis& axis);
 void validate_axis(const Axis& axis);
 
 /// Runs `work`, and names the point in any refusal.
-auto at_point(const Axis& axis, const Rational& value, std::invocable auto work) {
+auto at_point(const Axis& axis, const Rational& value, const std::invocable auto& work) {
   try {
     return work();
   } catch (const InputError& error) {

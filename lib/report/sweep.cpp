@@ -103,6 +103,7 @@ void add_note(Sweep& sweep, const std::string& note) {
 
 void summarise(Sweep& sweep, const SweepRequest& request) {
   std::vector<double> values;
+  values.reserve(sweep.axis.values.size());
   for (const Rational& value : sweep.axis.values) values.push_back(to_double(value));
   for (std::size_t index = 0; SweepSeries & series : sweep.series) {
     const bool is_single = is_baseline(request, index++);

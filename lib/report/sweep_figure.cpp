@@ -49,6 +49,7 @@ figures::Figure to_figure(const Sweep& sweep) {
                       "logarithms, with its 95% confidence band. What is not finite is left out.",
                       sweep.paths)};
   std::vector<double> xs;
+  xs.reserve(sweep.axis.values.size());
   for (const Rational& value : sweep.axis.values) xs.push_back(to_double(value));
   for (std::size_t i = 0; i < sweep.series.at(0).measures.size(); ++i) {
     const std::string& name = sweep.series.front().measures[i].name;

@@ -8,7 +8,7 @@ namespace fedq::claims {
 
 /// The cases `make(value)`, as the rungs of a ladder. Only big-O claims are judged on them.
 template <std::invocable<Count> Make>
-std::vector<AnyCase> ladder(Rung kind, std::initializer_list<Count> values, Make make) {
+std::vector<AnyCase> ladder(Rung kind, std::initializer_list<Count> values, const Make& make) {
   std::vector<AnyCase> rungs;
   for (const Count value : values) {
     auto made = make(value);

@@ -159,12 +159,17 @@ AlgorithmEntry program_algorithm(std::string name, io::Command command) {
   const auto programs = std::make_shared<IdlePrograms>(std::move(command));
   AlgorithmEntry entry =
       own_algorithm(std::move(name), [programs](const EpisodicMdp& mdp, const Parameters& parameters) {
+        if (!mdp.shape.has_every_action())
+          refuse(
+              "your program needs every action in every state, which this model does not have: the protocol cannot say "
+              "that one is missing");
         trace::Header header = header_of(mdp, parameters, 0);
         header.rounds.reset();
         const auto setting = std::make_shared<const ProgramLearner::Setting>(
             ProgramLearner::Setting{programs, std::move(header), Kernel(mdp)});
         return LearnerMaker<double>([setting] { return std::make_unique<ProgramLearner>(setting); });
       });
+  entry.properties.skips_unavailable = true;  // the factory refuses, since the entry's name is only a label
   entry.seconds_per_round = seconds_of_a_program;
   return entry;
 }

@@ -1,6 +1,7 @@
 #include "draft.hpp"
 
 #include "fedq/number/text.hpp"
+#include "numeric_names.hpp"
 
 namespace fedq {
 namespace {
@@ -39,6 +40,34 @@ void settle_duration(Draft& draft, const ModelOptions& options) {
   if (!draft.horizon && !draft.discount) refuse("the model has no horizon; give `horizon` H or `discount` G");
 }
 
+/// Where a name can be taken for a number, says which states are meant.
+void note_numeric_names(Draft& draft) {
+  constexpr std::size_t most_named = 8;
+  const std::vector<std::string>& names = draft.tables.legend.states;
+  const auto misleading = first_misleading_name(names);
+  if (!misleading) return;
+  draft.notes.push_back(fmt::format("states are numbered from 0 whatever their names: the one called {} is state {}",
+                                    quote(names[*misleading]), *misleading));
+  const Law<Rational>& starts = draft.tables.initial;
+  if (starts.empty() || (starts.size() > 1 && starts.size() == names.size())) return;
+  std::string note = "episodes start in";
+  for (std::size_t i = 0; i < std::min(starts.size(), most_named); ++i)
+    note += fmt::format("{} state {}, called {}", i > 0 ? ";" : "", starts[i].state, quote(names[starts[i].state]));
+  if (starts.size() > most_named) note += fmt::format("; and {} more", starts.size() - most_named);
+  draft.notes.push_back(std::move(note));
+}
+
+void rescale(Draft& draft) {
+  Tables<Rational>& tables = draft.tables;
+  rescale_rewards(tables);
+  if (!tables.legend.has_end_state()) return;
+  const int end = tables.shape.states - 1;
+  draft.notes.push_back(
+      fmt::format("after rescaling, the added state {} pays {} at each step, the image of 0, so that "
+                  "the optimal policies stay the same",
+                  end, to_text(tables.reward(tables.shape.stand_in(end * tables.shape.actions)))));
+}
+
 }  // namespace
 
 LoadedMdp finish(Draft draft, const ModelOptions& options) {
@@ -54,7 +83,8 @@ LoadedMdp finish(Draft draft, const ModelOptions& options) {
     refuse(R"(a Gymnasium table has no start law; give `initial` with a state, a list of states or "uniform", or save )"
            R"({{"P": env.unwrapped.P, "initial_state_distrib": env.unwrapped.initial_state_distrib}})");
   }
-  if (options.rescale_rewards) rescale_rewards(tables);
+  note_numeric_names(draft);
+  if (options.rescale_rewards) rescale(draft);
   if (!draft.discount) return {EpisodicMdp{std::move(tables)}, std::move(draft.notes)};
   DiscountedMdp mdp{std::move(tables), *draft.discount};
   validate(mdp, StartLaw::optional);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "fedq/number/text.hpp"
+#include "numeric_names.hpp"
 #include "reader.hpp"
 
 namespace fedq {
@@ -57,9 +58,9 @@ class ModelReader : ModelFile {
       read_rewards(rewards, axes);
     }
     list.outcomes.reserve(most_outcomes());
-    for (int row = 0; row < std::ssize(rows_); ++row) read_outcomes(row);
     read_legend();
-    if (const auto initial = root_.find("initial")) read_start_law(*initial);
+    for (int row = 0; row < std::ssize(rows_); ++row) read_outcomes(row);
+    if (const auto initial = root_.find("initial")) read_start_law(unambiguous(*initial));
     if (!list.initial) list.initial = uniform_law(list.states);
     return finish();
   }
@@ -69,6 +70,20 @@ class ModelReader : ModelFile {
     return action_first_ ? "[action][state][next]" : "[state][action][next]";
   }
   [[nodiscard]] int pairs() const { return list.states * list.actions; }
+
+  /// Refuses a row with a key that is the name of one state and the number of another.
+  [[nodiscard]] Value unambiguous(Value row) const {
+    if (row.kind() != Kind::object) return row;
+    for (const Value entry : row) {
+      const auto named = find_state(entry.key());
+      if (!named || spelled_index(entry.key(), list.states).value_or(*named) == *named) continue;
+      entry.refuse(
+          "{} is ambiguous: it is the name of state {} and the number of another; write the row as a list "
+          "over all states, or rename the states",
+          quote(entry.key()), *named);
+    }
+    return row;
+  }
 
   void read_axes() {
     const auto axes = root_.find("axes");
@@ -201,7 +216,7 @@ class ModelReader : ModelFile {
     const std::size_t first = list.outcomes.size();
     read_row(*rows_[row], blank, [&] {
       bool has_bare_zero = false;
-      rows_[row]->for_each_in_row(list.states, [&](int next, Value entry) {
+      unambiguous(*rows_[row]).for_each_in_row(list.states, [&](int next, Value entry) {
         // The zeros of a dense table are most of it, and one stands for all.
         if (entry.is_bare_zero() && std::exchange(has_bare_zero, true)) return;
         list.outcomes.emplace_back(blank.state, blank.action, next, number(entry), std::nullopt, false,
@@ -216,7 +231,7 @@ class ModelReader : ModelFile {
     const bool is_zero = std::ranges::all_of(outcomes, [](const ListedOutcome& o) { return o.probability.is_zero(); });
     for (ListedOutcome& outcome : outcomes) outcome.reward = 0;
     auto outcome = outcomes.begin();
-    row.for_each_in_row(list.states, [&](int next, Value entry) {
+    unambiguous(row).for_each_in_row(list.states, [&](int next, Value entry) {
       while (outcome != outcomes.end() && outcome->next < next) ++outcome;
       if (outcome != outcomes.end() && outcome->next == next && (is_zero || !outcome->probability.is_zero()))
         outcome->reward = reward(entry);

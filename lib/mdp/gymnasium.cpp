@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "fedq/number/text.hpp"
+#include "numeric_names.hpp"
 #include "reader.hpp"
 
 namespace fedq {
@@ -20,6 +21,17 @@ bool has_names(Value object) {
     if (is_name(entry.key())) return true;
   }
   return false;
+}
+
+/// The states in order, if their keys are 1 to S.
+std::optional<std::vector<Value>> numbered_from_one(Value table) {
+  std::vector<Value> states(table.size(), table);
+  for (const Value state : table) {
+    const int number = spelled_index(state.key(), table.size() + 1).value_or(0);
+    if (number == 0 || states[number - 1] != table) return std::nullopt;
+    states[number - 1] = state;
+  }
+  return states;
 }
 
 class TableReader : ModelFile {
@@ -48,10 +60,18 @@ class TableReader : ModelFile {
   std::vector<Value> states_of(Value table) {
     if (table.object().size() == 0) table.refuse("the table has no state");
     list.states = table.size();
-    if (!has_names(table)) return table.by_index();
     std::vector<Value> states;
+    if (has_names(table)) {
+      for (const Value state : table) states.push_back(state);
+    } else if (auto from_one = numbered_from_one(table)) {
+      states = std::move(*from_one);
+      is_from_one_ = true;
+    } else {
+      return table.by_index();
+    }
     std::vector<std::string> names;
-    for (const Value state : table) names.emplace_back(states.emplace_back(state).key());
+    names.reserve(states.size());
+    for (const Value state : states) names.emplace_back(state.key());
     name_states(std::move(names));
     return states;
   }
@@ -99,10 +119,12 @@ class TableReader : ModelFile {
     if (list.legend.states.empty()) return static_cast<int>(next.count(terminated ? -1 : 0, list.states - 1));
     const std::string name = next.is_bare_number() ? to_text(next.rational()) : std::string(next.string());
     const auto found = find_state(name);
+    if (is_from_one_ && name == "0") next.refuse("this move leads to state 0, which the table lacks");
     if (!found && !terminated) next.refuse("no state is called {}", quote(name));
     return found.value_or(-1);
   }
 
+  bool is_from_one_ = false;
   bool has_action_names_ = false;
   std::map<std::string_view, int> actions_;
 };

@@ -1,5 +1,6 @@
 #include "fedq/mdp/file.hpp"
 #include "io/json_writer.hpp"
+#include "numeric_names.hpp"
 
 namespace fedq {
 namespace {
@@ -39,7 +40,13 @@ std::string to_json(const Mdp& mdp) {
   } else {
     out += fmt::format(R"("horizon":{})", shape.horizon);
   }
-  const auto append_row = [&](const Law<Rational>& law) { append_law(out, law, std::ssize(law) == shape.states); };
+  const bool keys_mislead = first_misleading_name(tables.legend.states).has_value();
+  const auto append_row = [&](const Law<Rational>& law) {
+    if (!keys_mislead) return append_law(out, law, std::ssize(law) == shape.states);
+    Law<Rational> full(shape.states);
+    for (const auto& outcome : law) full[outcome.state] = outcome;
+    append_law(out, full, true);
+  };
   const auto append_entries = [&](std::string_view key, const auto& table, const auto& append_entry) {
     const std::array sizes{shape.horizon, shape.states, shape.actions};
     out += fmt::format(R"(,"{}":)", key);

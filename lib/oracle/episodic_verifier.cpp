@@ -3,6 +3,7 @@
 #include "fedq/number/text.hpp"
 #include "fedq/oracle/verify.hpp"
 #include "observed_rule.hpp"
+#include "start_tally.hpp"
 #include "table_rules.hpp"
 #include "trigger_rule.hpp"
 
@@ -70,10 +71,11 @@ class EpisodicRules final : public Rules<trace::Round> {
         tables_(mdp_, parameters_, header.declared, findings_),
         trigger_(parameters_, findings_),
         sampling_(tables_of(header.mdp), header.agents, true, findings_),
+        starts_(tables_of(header.mdp).initial, mdp_.shape.states),
         balance_(mdp_.shape.cells() + 1),
         draws_(header.agents),
         has_played_(header.agents) {
-    if (has_rewards) observed_.emplace(header, findings_);
+    if (has_rewards) observed_.emplace(header, tolerance, findings_);
   }
 
   void add(const trace::Round& round) override {
@@ -103,10 +105,8 @@ class EpisodicRules final : public Rules<trace::Round> {
                                          idle > 1 ? fmt::format(" and {} more", idle - 1) : "",
                                          idle > 1 ? "them" : "it"));
     }
-    if (observed_ && !observed_->judged_rewards()) {
-      result.notes.emplace_back(
-          "the rewards were used, but not judged: they leave [0, 1], and the model gives only their means");
-    }
+    starts_.add_note(result.notes);
+    if (observed_) observed_->qualify(result);
     return result;
   }
 
@@ -136,6 +136,7 @@ class EpisodicRules final : public Rules<trace::Round> {
     for (int agent = 0; agent < parameters_.agents; ++agent) {
       if (!round.in_order) judge_chain(round, agent);
       has_played_[agent] |= round.counts[agent].empty() ? 0 : 1;
+      starts_.add(round.counts[agent]);
       draws_[agent].clear();
       observed_ ? observed_->judge(round, agent, draws_[agent]) : collect_draws(round, agent);
     }
@@ -201,6 +202,7 @@ class EpisodicRules final : public Rules<trace::Round> {
   TriggerRule trigger_;
   SamplingRule sampling_;
   std::optional<ObservedRule> observed_;
+  StartTally starts_;
   std::vector<std::pair<Count, Count>> balance_;
   std::vector<SamplingRule::Draws> draws_;
   std::vector<int> has_played_;  // by agent

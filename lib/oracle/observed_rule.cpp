@@ -11,11 +11,12 @@ constexpr double false_alarm_of_rewards = 1e-6;
 
 }  // namespace
 
-ObservedRule::ObservedRule(const trace::Header& header, Findings& findings)
+ObservedRule::ObservedRule(const trace::Header& header, const Rational& tolerance, Findings& findings)
     : mdp_(std::get<EpisodicMdp>(header.mdp)),
       own_(trace::own_shape(mdp_)),
       payouts_(header.payouts),
-      findings_(findings) {
+      findings_(findings),
+      tolerance_(to_double(tolerance)) {
   for (const Rational& reward : mdp_.rewards) {
     paid_.push_back({to_double(reward)});
     is_bounded_ &= !payouts_.empty() || (reward >= 0 && reward <= 1);
@@ -45,6 +46,24 @@ void ObservedRule::judge(const trace::Round& round, int agent, SamplingRule::Dra
     if (!payouts_.empty()) judge_listed(step);
     judge_mean(step);
   }
+}
+
+void ObservedRule::qualify(Verification& result) const {
+  if (!differs_ || !payouts_.empty()) return;
+  if (is_bounded_) {
+    result.notes.emplace_back(
+        "the rewards were judged only by their mean for each state and action, not move by move; "
+        "a Gymnasium table as the model lets each be judged");
+  }
+  if (!left_range_) return;
+  const std::string reason = fmt::format(
+      "the rewards cannot be confirmed: {}, and the model gives only their means; "
+      "list them in a Gymnasium table",
+      is_bounded_ ? "some leave [0, 1]" : "they are not the model's own, which leave [0, 1]");
+  if (Status& status = result.rules.at(Rule::sampling); status == Status::conforms) status = Status::unchecked;
+  if (result.verdict != Verdict::conforms) return result.notes.push_back(reason);
+  result.verdict = Verdict::incomplete;
+  result.reason = reason;
 }
 
 bool ObservedRule::can_go_on(int triple, int next) const {
@@ -112,15 +131,23 @@ void ObservedRule::judge_listed(const Step& step) {
 }
 
 // Hoeffding's inequality for each row and each count n, at a level that falls like 1 / (n (n + 1)).
+// A row that has paid outside [0, 1] gets a range that reaches as far on both sides of its mean. That range is only
+// what was seen, so the row can still fail but can no longer pass.
 void ObservedRule::judge_mean(const Step& step) {
   Paid& paid = paid_[step.triple % paid_.size()];
   const double reward = to_double(step.reward);
   const double n = ++paid.count;
-  if (!trace::is_other_reward(reward, paid.mean)) return;
+  const double miss = std::abs(reward - paid.mean);
+  if (!trace::is_other_reward(reward, paid.mean) || miss <= tolerance_ * std::max(1.0, std::abs(paid.mean))) return;
   differs_ = true;
-  is_bounded_ &= !payouts_.empty() || (reward >= 0 && reward <= 1);
-  if (!is_bounded_ || paid.least == paid.most) return;
   paid.excess += reward - paid.mean;
+  if (payouts_.empty() && (!is_bounded_ || reward < -tolerance_ || reward > 1 + tolerance_)) {
+    left_range_ = true;
+    paid.least = std::min(paid.least, paid.mean - miss);
+    paid.most = std::max(paid.most, paid.mean + miss);
+    return;
+  }
+  if (paid.least == paid.most) return;
   const double odds = 2 * n * (n + 1) * static_cast<double>(paid_.size()) / false_alarm_of_rewards;
   const bool fits = std::abs(paid.excess) <= (paid.most - paid.least) * std::sqrt(n * std::log(odds) / 2);
   findings_.judge(Rule::sampling, fits ? Truth::yes : Truth::no, [&] {

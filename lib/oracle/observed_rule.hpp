@@ -8,13 +8,13 @@ namespace fedq::oracle {
 /// The part of `sampling` for rounds with `rewards`: where episodes end, and what they pay.
 class ObservedRule {
  public:
-  ObservedRule(const trace::Header& header, Findings& findings);
+  ObservedRule(const trace::Header& header, const Rational& tolerance, Findings& findings);
 
   /// Judges an agent's episodes, and lists them as draws from the model with its end state.
   void judge(const trace::Round& round, int agent, SamplingRule::Draws& draws);
 
-  /// False once a reward was seen that nothing in the model bounds.
-  [[nodiscard]] bool judged_rewards() const { return is_bounded_ || !differs_; }
+  /// Adds what could not be judged, and takes back a pass that rests on it.
+  void qualify(Verification& result) const;
 
  private:
   /// One move. `triple` is the model's, and `next` the environment's own state or -1.
@@ -47,8 +47,10 @@ class ObservedRule {
   std::vector<std::vector<trace::Payout>> payouts_;
   Findings& findings_;
   std::vector<Paid> paid_;
-  bool is_bounded_ = true;
-  bool differs_ = false;  // some reward was not the model's mean
+  double tolerance_;
+  bool is_bounded_ = true;   // the model gives a range for the rewards
+  bool left_range_ = false;  // some reward was neither the mean nor in such a range
+  bool differs_ = false;     // some reward was not the model's mean
 };
 
 }  // namespace fedq::oracle

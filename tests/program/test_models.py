@@ -90,3 +90,31 @@ def test_claims_over_all_actions_hold(options):
 def test_a_trace_saved_as_one_array_is_called_that(indent):
     pathlib.Path("t").write_text(json.dumps(trace_of("--horizon 1 --episodes 2"), indent=indent))
     assert "one JSON array" in refusal("fedq verify t")
+
+
+def test_a_key_that_is_a_name_and_another_number_is_refused():
+    model = {"horizon": 1, "states": ["1", "2"], "rewards": [[1], [0]], "transitions": [[[1, 0]], [[0, 1]]]}
+    for key, value in ("transitions", [[{"1": 1}], [[0, 1]]]), ("initial", {"1": 1}):
+        save({**model, key: value})
+        assert "ambiguous" in refusal("fedq solve m")
+    save({**model, "initial": "2"})
+    assert result("fedq export m | fedq solve -")["value"] == result("fedq solve m")["value"] == "0"
+
+
+def test_a_table_may_be_numbered_from_one():
+    save({"2": {"go": [[1, 1, 0, False]]}, "1": {"go": [[1, 2, 1, False]]}})
+    assert result("fedq solve m --horizon 1")["states"] == ["1", "2"]
+    assert 'start in state 1, called "2"' in shell("fedq solve m --horizon 1 --initial 1").stdout
+    save({"1": {"go": [[1, 0, 1, True]]}})
+    assert "the table lacks" in refusal("fedq solve m --horizon 1")
+
+
+def test_rescaling_says_what_the_added_state_pays():
+    save({"0": {"0": [[1, 0, -1, True]], "1": [[1, 0, 3, False]]}})
+    assert "added state 1 pays 1/4" in shell("fedq solve m --horizon 2 --rescale-rewards").stdout
+
+
+def test_a_program_is_blamed_for_needing_every_action():
+    save(RAGGED)
+    message = refusal("fedq simulate m --horizon 2 -- cat")
+    assert "program needs every action" in message and "hoeffding" not in message

@@ -113,7 +113,8 @@ def test_observed_rewards_conform(mdp: Any, step: Any, bernstein: bool) -> None:
         result = verify(lines, "--tolerance", tolerance)
         assert result["verdict"] == "conforms" and result["updates"]["case_2"] > 0 and not result["declared"]
         assert (result["updates"]["variance_branch"] > 0) == bernstein
-        assert not result["notes"]  # no state was added for this learner, and no reward was replaced by its mean
+        # No state was added for this learner, and only a table lets each reward be judged.
+        assert ["only by their mean" in note for note in result["notes"]] == ([] if mdp is GYM else [True])
 
 
 def test_rewards_are_judged_where_the_model_can() -> None:
@@ -124,7 +125,26 @@ def test_rewards_are_judged_where_the_model_can() -> None:
     assert "table lists" in divergence(run(GYM, clipped), "sampling")["equation"]
     assert "mean of the rewards" in divergence(run(COINS, paying(lambda rng, r: 1 - r)), "sampling")["quantity"]
     noisy = verify(run(COINS, paying(lambda rng, r: rng.gauss(r, 1))))
-    assert noisy["verdict"] == "conforms" and "not judged" in noisy["notes"][-1]
+    assert noisy["verdict"] == "incomplete" and "leave [0, 1]" in noisy["reason"]
+    assert noisy["rules"]["sampling"] == "unchecked" and noisy["rules"]["update"] == "conforms"
+
+
+def test_one_reward_outside_the_range_does_not_excuse_the_others() -> None:
+    first = iter([-1])
+    lines = run(COINS, paying(lambda rng, r: next(first, 1)))
+    assert "mean of the rewards" in divergence(lines, "sampling")["quantity"]
+
+
+def test_a_model_outside_the_range_conforms_only_on_its_own_rewards() -> None:
+    wide = {**COINS, "rewards": [[-25, -50]] * S}
+    assert verify(run(wide, paying(lambda rng, r: -100 * r), 20))["verdict"] == "conforms"
+    assert verify(run(wide, exact, 20))["verdict"] == "incomplete"
+
+
+def test_starts_outside_the_start_law_are_noted() -> None:
+    result = verify(run({**COINS, "initial": 1}, exact, 3))
+    assert result["verdict"] == "conforms" and "6 of 6 episodes" in result["notes"][0] and "reset" in result["notes"][0]
+    assert not verify(run({**COINS, "initial": 0}, exact, 3))["notes"]
 
 
 def test_an_episode_ends_where_the_model_says() -> None:

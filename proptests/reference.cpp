@@ -52,7 +52,7 @@ struct Watched : Base {
 
 /// Short runs at any tuning, with `episodes` counting those of all agents. A small iota brings the variance branch
 /// of (17) within their reach.
-rc::Gen<Case> short_cases(std::optional<Algorithm> algorithm) {
+rc::Gen<Case> short_cases(const std::optional<Algorithm>& algorithm) {
   return rc::gen::exec([=] {
     Case made = *cases_of(Runs{.models = testing::episodic_mdps(*rc::gen::element(Shape{2, 2, 2}, largest)),
                                .algorithm = algorithm,

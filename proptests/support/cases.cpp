@@ -17,7 +17,7 @@ void settle_by_paths(OneCase& made) {
 
 }  // namespace
 
-rc::Gen<EpisodicMdp> gapped_mdps(Shape most, int coarsest, int finest) {
+rc::Gen<EpisodicMdp> gapped_mdps(const Shape& most, int coarsest, int finest) {
   return rc::gen::exec([=] {
     const Shape shape{*between(1, most.horizon), *between(1, most.states), *between(2, most.actions)};
     const Rational gap = fraction(1, *magnitudes(coarsest, finest));

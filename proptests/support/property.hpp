@@ -42,7 +42,7 @@ inline constexpr std::string_view bernstein = Algorithm::fedq_bernstein;
 
 /// Models with one optimal action in each cell, and so G-MDPs, whose least gap lies between 1 / `finest` and
 /// 1 / `coarsest`.
-rc::Gen<EpisodicMdp> gapped_mdps(Shape most, int coarsest = 1, int finest = 1000);
+rc::Gen<EpisodicMdp> gapped_mdps(const Shape& most, int coarsest = 1, int finest = 1000);
 
 /// Those of the models that have more than one step, state and action.
 rc::Gen<EpisodicMdp> branching(const rc::Gen<EpisodicMdp>& models);

@@ -58,7 +58,7 @@ std::vector<AnyCase> cases_with(std::string_view part) {
 }
 
 TEST(BuiltInCases, AllowNoClaimToFailMoreThanOneTimeInTen) {
-  const std::vector<Claim> claims = catalogue();
+  const std::vector<Claim>& claims = catalogue();
   for (const AnyCase& any : standard_cases(Effort::full)) {
     const Rational delta =
         any.get<Case>() != nullptr ? any.get<Case>()->settings.delta : any.get<RobustCase>()->settings.delta;

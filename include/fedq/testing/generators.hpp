@@ -58,7 +58,7 @@ inline rc::Gen<Law<Rational>> laws(int states, const rc::Gen<int>& weight = betw
 
 /// No larger than `most` on any axis. Half have rewards in quarters and weights up to 3; the others' rewards and
 /// probabilities span many magnitudes.
-inline rc::Gen<EpisodicMdp> episodic_mdps(Shape most = {3, 3, 3}) {
+inline rc::Gen<EpisodicMdp> episodic_mdps(const Shape& most = {3, 3, 3}) {
   return rc::gen::exec([most] {
     const Shape shape{*between(1, most.horizon), *between(1, most.states), *between(1, most.actions)};
     const bool coarse = *between(0, 1) == 0;
@@ -95,7 +95,7 @@ inline rc::Gen<claims::Case> cases(const rc::Gen<EpisodicMdp>& models, const rc:
   });
 }
 
-inline rc::Gen<claims::Case> cases(Shape most = {3, 3, 3}, int most_agents = 3) {
+inline rc::Gen<claims::Case> cases(const Shape& most = {3, 3, 3}, int most_agents = 3) {
   return rc::gen::mapcat(rc::gen::element(claims::Method::exact, claims::Method::sampled), [=](claims::Method method) {
     return cases(episodic_mdps(most), between(1, most_agents), method);
   });

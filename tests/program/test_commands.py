@@ -103,7 +103,8 @@ def test_check_refutes_a_small_bonus_and_the_replay_fails_too():
 
 
 def test_every_erratum_replays():
-    for claim in result("fedq check '*-unguarded' eq-43 lemma-d.2b")["claims"]:
+    """Those of Table 1 are outgrown, and so have no single counterexample."""
+    for claim in result("fedq check '[!t]*-unguarded' eq-43 lemma-d.2b")["claims"]:
         replayed = result(claim["counterexample"]["command"])["claims"][0]
         assert replayed["verdict"] == "refuted", claim["id"]
 
@@ -143,7 +144,7 @@ def test_report_keeps_a_file_name_as_text():
 def test_reproduce_writes_every_figure_three_ways():
     shell("fedq reproduce all --paths 1")
     names = {path.stem for path in pathlib.Path("all").glob("*.csv")}
-    assert len(names) == 15 and pathlib.Path("all/index.html").read_text().count("<figure>") == 15
+    assert len(names) == 15 and pathlib.Path("all/index.html").read_text().split("<h2>Claims")[0].count("<figure>") == 15
     for name in names:
         xml.parse(f"all/{name}.svg")
         assert pathlib.Path(f"all/{name}.pdf").read_bytes().startswith(b"%PDF")

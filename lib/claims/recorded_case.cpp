@@ -50,11 +50,11 @@ void note_sampling(const oracle::Verification& verification, std::string& defect
 }
 
 /// The claims are about a learner that starts from H, on a model with rewards in [0, 1].
-const trace::Header& within_premises(const trace::Header& header) {
+Parameters parameters_within_premises(const trace::Header& header) {
   if (header.declared.has_start()) refuse_premise(header.place, "they assume that Q and V start at H");
   if (!std::ranges::all_of(tables_of(header.mdp).rewards, [](const Rational& r) { return r >= 0 && r <= 1; }))
     refuse_premise(header.place, "the model has a reward outside [0, 1]");
-  return header;
+  return parameters_of(header, find_algorithm(header.algorithm).value_or(Algorithm()));
 }
 
 /// Records the rounds with the trace's own tables. Only the bonuses come from a replay of its samples.
@@ -62,7 +62,7 @@ class EpisodicTrace {
  public:
   /// A learner of an unknown name is held against FedQ-Hoeffding: if it follows that, it has the paper's rate.
   EpisodicTrace(const trace::Header& header, double tolerance)
-      : parameters_(parameters_of(within_premises(header), find_algorithm(header.algorithm).value_or(Algorithm()))),
+      : parameters_(parameters_within_premises(header)),
         facts_(std::make_shared<const Facts>(std::get<EpisodicMdp>(header.mdp), parameters_, Precision::screening)),
         is_papers_(find_algorithm(header.algorithm) && facts_->learner.paper_rate),
         tolerance_(tolerance),

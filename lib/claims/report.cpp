@@ -115,6 +115,7 @@ std::vector<std::string> explain(const Result& result) {
     lines.push_back(fmt::format("least constant in the O that the runs needed: {:.3g}", *result.constant));
   for (const Climb& climb : result.ladders) {
     std::vector<std::string> rungs;
+    rungs.reserve(climb.readings.size());
     for (const Reading& at : climb.readings) rungs.push_back(fmt::format("{:g}: {:.3g}", at.value, at.ratio));
     lines.push_back(fmt::format("{}; by {}, {}", describe(climb), climb.ladder.parameter, fmt::join(rungs, ", ")));
   }

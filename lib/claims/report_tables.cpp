@@ -24,6 +24,7 @@ Rows case_table(const Result& result) {
   Rows rows{{"sizes", "up to", "delta", "allowance", "paths", "failures", "tightest", "verdict", "case"}};
   for (const Finding& finding : result.findings) {
     std::vector<std::string> sizes;
+    sizes.reserve(finding.setting.sizes.size());
     for (const auto& [letter, size] : finding.setting.sizes) sizes.push_back(fmt::format("{}={}", letter, size));
     rows.push_back({fmt::format("{}", fmt::join(sizes, " ")), describe(finding.extent, result.claim),
                     finding.setting.delta ? fmt::format("{:.3g}", *finding.setting.delta) : "-",

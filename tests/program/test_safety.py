@@ -64,7 +64,7 @@ def test_a_missing_gnuplot_is_named():
 @pytest.mark.parametrize("command, message", [
     ("fedq solve /dev/zero", "past the limit"), ("fedq verify - < /dev/zero", "past the limit"),
     ("head -c 1000000 /dev/zero | tr '\\0' '[' > m; fedq solve m", "nesting"),
-    ("""echo '{"horizon": 1, "rewards": [["1e999999999"]]}' | fedq solve -""", "exponent"),
+    ("""echo '{"horizon": 1, "rewards": [["1e999999999"]], "transitions": [[[1]]]}' | fedq solve -""", "exponent"),
     ("fedq solve random:H=9999,S=9999,A=9999", "past the limit"), ("fedq solve grid:H=1e9", "outside the range"),
     (f"fedq simulate {TINY} --agents 1e9", "outside the range"), (f"fedq simulate {TINY} --agents 1e5 --episodes 1e15", "limit of 4000000000000000000 steps"),
     ("fedq check --mdp riverswim:S=600,H=1000", "1200000 entries is past the limit"),

@@ -84,7 +84,8 @@ def test_save_is_refused_before_the_work_if_it_cannot_be_done():
 def test_every_model_that_a_report_names_can_be_exported():
     claims = result("fedq check eq-3 rfq-alpha")["claims"]
     for name in {re.sub(r"/[a-z]+/M=.*", "", finding["case"]) for claim in claims for finding in claim["findings"]}:
-        shell(f"fedq export {name}" + (" --horizon 1" if name.startswith(("random:S", "riverswim:S", "forest")) else ""))
+        is_discounted = name.startswith(("random:S", "riverswim:S", "forest"))
+        shell(f"fedq export {name}" + (" --horizon 1" if is_discounted else ""))
 
 
 def test_a_pattern_in_square_brackets_is_a_pattern():

@@ -51,9 +51,12 @@ std::vector<AnyCase> rivals_cases() {
   return all;
 }
 
+/// One path stands for all where there is no noise, so it stays one.
+Count paths_at(Effort effort, Count paths) { return effort == Effort::full && paths > 1 ? 8 * paths : paths; }
+
 /// Such a case with the user's choices. It keeps its paths unless they change its size.
 Case adapted_rival(Case of, Effort effort, const Overrides& overrides) {
-  const Count paths = of.paths * (effort == Effort::full && of.paths > 1 ? 8 : 1);
+  const Count paths = paths_at(effort, of.paths);
   apply(overrides, of);
   if (!overrides.fix_the_runs()) of.paths = paths;
   return of;
@@ -75,7 +78,7 @@ void add_rivals(Effort effort, const Overrides& overrides, std::vector<AnyCase>&
 template <Openable C>
 std::optional<AnyCase> adapted_rung(const AnyCase& rung, Effort effort, const Overrides& overrides) {
   C own = *rung.get<C>();
-  const Count paths = overrides.paths.value_or(own.paths * (effort == Effort::full && own.paths > 1 ? 8 : 1));
+  const Count paths = overrides.paths.value_or(paths_at(effort, own.paths));
   if constexpr (std::same_as<C, Case>) {
     const bool is_about_another = own.settings.algorithm->name != Algorithm()->name;
     if (is_about_another && (overrides.algorithm || overrides.c || overrides.variant)) return std::nullopt;
@@ -103,6 +106,14 @@ void add_ladders(const std::vector<std::vector<AnyCase>>& ladders, Effort effort
     }
     if (kept.size() >= fitted_rungs) all.insert(all.end(), kept.begin(), kept.end());
   }
+}
+
+/// Those of FedQ and of Robust Fed-Q.
+std::vector<AnyCase> adapted_rungs(Effort effort, const Overrides& overrides) {
+  std::vector<AnyCase> rungs;
+  add_ladders<Case>(episodic_ladders(false), effort, overrides, rungs);
+  add_ladders<RobustCase>(robust_fed_q_ladders(), effort, overrides, rungs);
+  return rungs;
 }
 
 /// A learner that has only doubles skips the cases that are about rationals, or repeat a case for another algorithm.
@@ -144,8 +155,8 @@ std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
   std::copy_if(cases.begin(), cases.end(), std::back_inserter(fitting), is_valid);
   if (fitting.back().kind() != RobustPath::kind) fitting = cases;
   if (overrides.fix_the_runs()) return fitting;
-  add_ladders<Case>(episodic_ladders(false), effort, overrides, fitting);
-  add_ladders<RobustCase>(robust_fed_q_ladders(), effort, overrides, fitting);
+  const std::vector<AnyCase> rungs = adapted_rungs(effort, overrides);
+  fitting.insert(fitting.end(), rungs.begin(), rungs.end());
   add_rivals(effort, overrides, fitting);
   return fitting;
 }
@@ -154,9 +165,7 @@ AnyCase standard_case(std::string_view name, Effort effort, const Overrides& ove
   for (const AnyCase& any : rivals_cases()) {
     if (any.name() == name) return adapted_rival(*any.get<Case>(), effort, overrides);
   }
-  std::vector<AnyCase> rungs;
-  add_ladders<Case>(episodic_ladders(false), effort, overrides, rungs);
-  add_ladders<RobustCase>(robust_fed_q_ladders(), effort, overrides, rungs);
+  std::vector<AnyCase> rungs = adapted_rungs(effort, overrides);
   if (const auto rung = std::ranges::find(rungs, name, &AnyCase::name); rung != rungs.end()) {
     rung->rung.reset();  // alone, it is a case like any other
     return *rung;

@@ -28,6 +28,17 @@ struct Divergence : Place {
   std::string hint;
 };
 
+/// A known mistake in an implementation. docs/slips.md lists them.
+struct KnownSlip {
+  std::string id;
+  std::string name;
+  std::string remedy;  // what to change in a run so that it would show
+  bool operator==(const KnownSlip&) const = default;
+};
+
+/// Every slip that is known for `algorithm`, in the order of `blind_to`.
+std::vector<KnownSlip> known_slips(std::string_view algorithm);
+
 struct Verification {
   Verdict verdict = Verdict::incomplete;
   std::string reason;  // for `incomplete`
@@ -43,10 +54,14 @@ struct Verification {
   std::vector<Divergence> divergences;  // earliest first
   std::vector<std::string> declared;    // what the learner says that it does its own way: replayed, and not judged
   std::vector<std::string> notes;       // what else the verdict does not show
+  std::vector<KnownSlip> blind_to;      // the slips that would have passed on these samples as well
 };
 
 std::string describe(const Divergence& divergence);
 std::string describe(const Verification& verification);
+
+/// Whether it conforms and, if `strict`, is blind to no known slip.
+bool passes(const Verification& verification, bool strict = false);
 
 /// Values agree when |found - expected| <= tolerance * max(1, |expected|).
 inline Rational default_tolerance() { return fraction(1, 1'000'000'000); }

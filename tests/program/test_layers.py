@@ -5,7 +5,7 @@ import re
 from conftest import SOURCE
 
 PARTS = ["core", "number", "io", "mdp", "sampling", "trace", "reference", "episodic", "robust", "oracle", "claims",
-         "report", "testing"]
+         "report", "request", "testing"]
 
 
 def test_no_part_includes_one_that_comes_after_it():

@@ -2,6 +2,11 @@ cmake_minimum_required(VERSION 3.25)
 project(fedq VERSION 0.1.0 DESCRIPTION "The exact reference for federated Q-learning" LANGUAGES CXX)
 
 option(FEDQ_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+get_property(type CACHE FEDQ_PYTHON PROPERTY TYPE)
+if(type STREQUAL "FILEPATH")  # an older build tree has the tests' interpreter under this name
+  unset(FEDQ_PYTHON CACHE)
+endif()
+option(FEDQ_PYTHON "Build the Python package" OFF)
 option(FEDQ_STRICT "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -42,6 +47,10 @@ add_subdirectory(cli)
 include(lib/testing.cmake)
 
 include(lib/package.cmake)
+
+if(FEDQ_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(FEDQ_TESTS)
   enable_testing()

@@ -41,15 +41,25 @@ function(has_test_packages result candidate)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(FEDQ_PYTHON python3 VALIDATOR has_test_packages REQUIRED)
+find_program(Python_EXECUTABLE python3 VALIDATOR has_test_packages REQUIRED)
 
 file(GLOB scripts CONFIGURE_DEPENDS program/test_*.py ../docs/examples/test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
-  add_test(NAME program.${name} COMMAND ${FEDQ_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
+  add_test(NAME program.${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${script})
   set_tests_properties(program.${name} PROPERTIES COST 100 ENVIRONMENT FEDQ_BUILD_DIR=${PROJECT_BINARY_DIR}
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
 endforeach()
+
+if(FEDQ_PYTHON)
+  file(GLOB scripts CONFIGURE_DEPENDS python/test_*.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    add_test(NAME python.${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${script})
+    set_tests_properties(python.${name} PROPERTIES COST 100 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
+      ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
+  endforeach()
+endif()
 
 foreach(way IN ITEMS installed fetched)
   add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${way} ${PROJECT_BINARY_DIR})

@@ -29,6 +29,8 @@ void cancellable(const std::atomic<bool>& stop, const std::function<void()>& wor
   work();
 }
 
+const std::atomic<bool>& current_stop() { return *stop_flag; }
+
 void throw_if_cancelled() {
   if (stop_flag->load(std::memory_order_relaxed)) throw Cancelled();
 }

@@ -18,6 +18,9 @@ struct Cancelled : std::runtime_error {
 /// Runs `work`. Once any thread sets `stop`, a long call of the library within it throws Cancelled.
 void cancellable(const std::atomic<bool>& stop, const std::function<void()>& work);
 
+/// The flag that cancels the work of this thread.
+const std::atomic<bool>& current_stop();
+
 /// For long loops, ours and yours.
 void throw_if_cancelled();
 

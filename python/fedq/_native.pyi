@@ -1,0 +1,9 @@
+version: str
+
+class InputError(ValueError): ...
+
+# models.cpp
+
+class Model: ...
+
+def load(source: str) -> Model: ...

@@ -1,0 +1,11 @@
+#include "module.hpp"
+
+#include "fedq/core/version.hpp"
+
+PYBIND11_MODULE(_native, module) {
+  using namespace fedq::python;
+  module.doc() = "The C++ library. Use it through the package fedq.";
+  module.attr("version") = fedq::version();
+  bind_call(module);
+  bind_models(module);
+}

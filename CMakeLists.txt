@@ -36,7 +36,7 @@ function(fedq_own_target target)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
     endif()
   endforeach()
-  if(NOT target STREQUAL "fedq")
+  if(NOT target MATCHES "^fedq(_python)?$")  # these two have their own
     target_precompile_headers(${target} REUSE_FROM fedq)
   endif()
 endfunction()

@@ -7,7 +7,6 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/fedq)
 fedq_own_target(fedq_python)
 set_target_properties(fedq_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden)
-set_property(TARGET fedq_python PROPERTY PRECOMPILE_HEADERS_REUSE_FROM "")  # it has its own, with pybind11
 target_precompile_headers(fedq_python PRIVATE
   <pybind11/pybind11.h> <pybind11/stl.h> <fmt/format.h> <boost/multiprecision/gmp.hpp>)
 target_link_libraries(fedq_python PRIVATE fedq_catalogue pybind11::headers)

@@ -12,14 +12,14 @@ namespace {
 /// The processes of one command that no run is using.
 class IdlePrograms {
  public:
-  using Program = std::unique_ptr<trace::ServedProgram>;
+  using Program = std::unique_ptr<trace::Served>;
 
   explicit IdlePrograms(io::Command command) : command_(std::move(command)) {}
 
   Program take() {
     const std::scoped_lock lock(mutex_);
     if (failure_) throw io::ProgramFailure(*failure_);
-    if (idle_.empty()) return std::make_unique<trace::ServedProgram>(command_);
+    if (idle_.empty()) return trace::served_program(command_);
     Program program = std::move(idle_.back());
     idle_.pop_back();
     return program;
@@ -63,13 +63,13 @@ class ProgramLearner final : public Learner<double> {
   void start(std::uint32_t seed) override {
     random_ = Random(seed);
     program_ = setting_->programs->take();
-    ask([&](trace::ServedProgram& program) { return program.start(setting_->header, seed); });
+    ask([&](trace::Served& program) { return program.start(setting_->header, seed); });
   }
 
   Broadcast broadcast() override {
     if (!program_) refuse("this learner's run has not been started");
     if (!can_be_counted()) {
-      ask([](trace::ServedProgram& program) -> trace::Answer {
+      ask([](trace::Served& program) -> trace::Answer {
         program.fail("gave limits so large that the steps of the run could pass 2^63, the most that can be counted");
       });
     }
@@ -92,7 +92,7 @@ class ProgramLearner final : public Learner<double> {
         }
       }
     }
-    ask([&](trace::ServedProgram& program) { return program.learn(whole_); });
+    ask([&](trace::Served& program) { return program.learn(whole_, {}); });
   }
 
   [[nodiscard]] const double& q(int triple) const override { return answer_.q.at(triple); }
@@ -102,7 +102,7 @@ class ProgramLearner final : public Learner<double> {
 
  private:
   /// A process that is left in the middle of an exchange is not used again.
-  void ask(std::invocable<trace::ServedProgram&> auto exchange) {
+  void ask(std::invocable<trace::Served&> auto exchange) {
     IdlePrograms::Program program = std::move(program_);
     if (!program) refuse("this learner's run has not been started");
     try {

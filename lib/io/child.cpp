@@ -121,6 +121,18 @@ class Child::State {
     return !printed_.empty();
   }
 
+  void finish() {
+    is_idle_ = false;
+    input_.sink.close();
+    const std::optional<std::string> ending = await_ending(command_.timeout);
+    if (!ending)
+      fail<ProgramTimeout>(fmt::format("did not exit within {:g} s of the end of its input", command_.timeout.count()));
+    if (*ending != ProcessGroup::clean_ending) fail(*ending + " at the end of its input");
+    if (has_printed() && printed_.find_first_not_of(" \t\r\n") != std::string::npos)
+      fail("printed more than it was asked for; the rest belongs on standard error");
+  }
+
+  template <std::derived_from<ProgramFailure> Failure = ProgramFailure>
   [[noreturn]] void fail(std::string_view reason) {
     is_idle_ = false;
     gather(0, false);
@@ -131,7 +143,7 @@ class Child::State {
       message += fmt::format("\n  it {}printed:{}", received_ ? "also " : "", shown_line(printed_));
     message += error_tail_.empty() ? "\n  its standard error is empty"
                                    : "\n  the end of its standard error:" + shown_text(error_tail_);
-    throw ProgramFailure(message);
+    throw Failure(message);
   }
 
  private:
@@ -147,8 +159,9 @@ class Child::State {
     return streams[0].revents != 0 || streams[2].revents != 0;
   }
 
-  std::optional<std::string> await_ending() {
-    for (const auto start = Clock::now(); !group_.ending() && Clock::now() - start < time_to_exit;) {
+  std::optional<std::string> await_ending(std::chrono::duration<double> patience = time_to_exit) {
+    for (const auto start = Clock::now(); !group_.ending() && Clock::now() - start < patience;) {
+      if (Clock::now() - start > time_to_exit) throw_if_cancelled();  // never in the destructor
       gather(2, false);
       printed_.resize(std::min(printed_.size(), shown_line_bytes + 1));
     }
@@ -164,9 +177,10 @@ class Child::State {
     if (std::ssize(printed_) > limits::text_bytes)
       fail(fmt::format("printed more than the limit of {} bytes for a line", limits::text_bytes));
     if (Clock::now() - start > command_.timeout && printed_.find('\n') == std::string::npos) {
-      fail(fmt::format("did not {} within {:g} s; {}, or raise `timeout`", is_writing ? "read its input" : "answer",
-                       command_.timeout.count(),
-                       is_writing ? "have it read each line" : "end each answer with a newline and flush it"));
+      fail<ProgramTimeout>(
+          fmt::format("did not {} within {:g} s; {}, or raise `timeout`", is_writing ? "read its input" : "answer",
+                      command_.timeout.count(),
+                      is_writing ? "have it read each line" : "end each answer with a newline and flush it"));
     }
     if (is_writing && printed_.find('\n') != std::string::npos) fail("printed a line before it had read its input");
   }
@@ -189,6 +203,7 @@ Child::~Child() = default;
 void Child::send(std::string line) { state_->send(std::move(line)); }
 const std::string& Child::receive() { return state_->receive(); }
 bool Child::has_printed() { return state_->has_printed(); }
+void Child::finish() { state_->finish(); }
 void Child::fail(std::string_view reason) { state_->fail(reason); }
 
 }  // namespace fedq::io

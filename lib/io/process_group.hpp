@@ -18,6 +18,8 @@ class ProcessGroup {
   ProcessGroup& operator=(const ProcessGroup&) = delete;
   ~ProcessGroup();
 
+  static constexpr std::string_view clean_ending = "exited with status 0";
+
   /// How the program ended, in words, if it has.
   [[nodiscard]] std::optional<std::string> ending() const;
 

@@ -11,6 +11,9 @@ Declared read_declared(json::Value line, const Tables<Rational>& mdp);
 /// Leaves `by_pair` empty if all pairs have the same.
 void read_buckets(json::Value list, const Header& header, Buckets& fewest, std::vector<Buckets>& by_pair);
 
+/// By cell, or by agent and cell.
+std::vector<Count> read_limits(json::Value table, const Shape& shape, int agents);
+
 void read_round(json::Value line, const Header& header, bool exact, Round& round);
 void read_epoch(json::Value line, const Header& header, bool exact, Epoch<Real>& epoch);
 

@@ -76,8 +76,8 @@ void read_episodic_keys(Value line, Header& header) {
 }
 
 void read_robust_keys(Value line, Header& header) {
-  line.allow_only(
-      {"format", "algorithm", "agents", "alpha", "buckets", "q0", "rounds", "mdp", "comment", "extra", "aggregator"});
+  line.allow_only({"format", "algorithm", "agents", "alpha", "buckets", "q0", "rounds", "mdp", "comment", "extra",
+                   "aggregator", "seed"});
   if (const auto name = line.find("aggregator"); name && name->string() != "median-of-means")
     header.aggregator = name->string();
   if (header.is_episodic()) line.at("mdp").refuse(R"(Robust Fed-Q needs a model with "discount")");

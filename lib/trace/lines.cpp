@@ -103,7 +103,7 @@ Message<Real> read_message(Value value, bool exact) {
 }  // namespace
 
 void read_round(Value line, const Header& header, bool exact, Round& round) {
-  line.allow_only({"policy", "episodes", "counts", "rewards", "q", "v", "comment", "extra"});
+  line.allow_only({"policy", "limits", "episodes", "counts", "rewards", "q", "v", "comment", "extra"});
   const Tables<Rational>& mdp = tables_of(header.mdp);
   const auto rewards = line.find_given("rewards");
   const Shape shape = rewards ? own_shape(mdp) : mdp.shape;
@@ -115,6 +115,9 @@ void read_round(Value line, const Header& header, bool exact, Round& round) {
     for (const Value action : step.list(shape.states, "state")) round.policy.push_back(action.index(shape.actions));
   }
   if (!shape.has_every_action()) line.blame([&] { validate(round.policy, shape); });
+
+  const auto limits = line.find_given("limits");
+  round.limits = limits ? read_limits(*limits, shape, header.agents) : std::vector<Count>();
 
   round.in_order = line.find("episodes").has_value();
   if (round.in_order == line.find("counts").has_value()) line.refuse(R"(give exactly one of "episodes" and "counts")");

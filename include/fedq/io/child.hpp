@@ -15,6 +15,12 @@ class ProgramFailure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// It did not answer in time, and so is not worth starting again.
+class ProgramTimeout : public ProgramFailure {
+ public:
+  using ProgramFailure::ProgramFailure;
+};
+
 struct Command {
   std::vector<std::string> words;
   std::chrono::duration<double> timeout{30};  // for each line, the first of which includes starting up
@@ -37,6 +43,8 @@ class Child {
   const std::string& receive();
   /// Whether it has printed anything that is not yet received.
   [[nodiscard]] bool has_printed();
+  /// Ends its input. It must then exit with status 0, and print no more.
+  void finish();
 
   /// Throws a ProgramFailure with the reason, the last lines sent and received, and the end of its standard error.
   [[noreturn]] void fail(std::string_view reason);

@@ -60,9 +60,9 @@ struct Header {
   [[nodiscard]] bool is_episodic() const { return std::holds_alternative<EpisodicMdp>(mdp); }
 };
 
-inline constexpr std::array<std::string_view, 15> episodic_keys{
-    "format",  "algorithm", "agents", "c",  "iota",  "delta",           "t0", "rounds", "mdp",
-    "comment", "extra",     "q0",     "v0", "bonus", "cumulative_bonus"};
+inline constexpr std::array<std::string_view, 16> episodic_keys{
+    "format", "algorithm", "agents",           "c",   "iota", "delta", "t0", "rounds", "mdp", "comment", "extra", "q0",
+    "v0",     "bonus",     "cumulative_bonus", "seed"};
 
 /// What one agent saw of a real environment in a round.
 struct Observed {
@@ -82,6 +82,8 @@ struct Round {
   /// By agent, if the round has `rewards`. All else is then in the model's `own_shape`, an episode may be short, and
   /// its last move goes to step H + 1, where V is 0.
   std::vector<Observed> observed;
+
+  std::vector<Count> limits;  // that the learner set for this round, by cell or by agent and cell; empty if not logged
 };
 
 inline constexpr std::string_view robust_algorithm = "robust-fed-q";

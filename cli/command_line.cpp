@@ -2,8 +2,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "commands.hpp"
-#include "fedq/core/parallel.hpp"
-#include "program.hpp"
 
 namespace fedq::cli {
 namespace {
@@ -23,78 +21,50 @@ struct Command {
   std::string help;
   bool (*run)(const Arguments&);
   Words words;
-  std::vector<std::vector<Option>> groups;
   std::string example;
 };
 
 std::vector<Command> commands() {
-  using namespace option;
   const Words ids{"ID", "Claim ids or shell patterns (default: all)", 0, any_number};
   const Words model{"MDP", "A file, - for standard input, or a family such as random:H=5,S=3,A=2,seed=1"};
-  const std::vector<Option> learner{agents,  episodes,   c,         iota,   delta,       numbers,
-                                    sampler, samples,    byzantine, attack, attack_size, buckets,
-                                    c1,      aggregator, n0,        alpha,  timeout};
   return {
-      {"check",
-       "Judge the papers' claims",
-       run_check,
-       ids,
-       {{mdp, trace, tolerance, effort, search, case_name, at, strict, waive, save, json, junit, report, seed, jobs,
-         shard, starts, speeds, allow_long},
-        of_models,
-        {algorithm, paths, path},
-        learner},
-       "fedq check 'lemma-e.2*'"},
-      {"claims", "List and explain the claims", run_claims, ids, {{json, markdown}}, "fedq claims lemma-5.3"},
-      {"solve", "Solve a model exactly", run_solve, model, {{json}, of_models}, "fedq solve forest --discount 0.96"},
-      {"export",
-       "Print a model as fedq-mdp/1",
-       run_export,
-       model,
-       {{json}, of_models},
-       "fedq export riverswim:S=6,H=10"},
-      {"simulate",
-       "Run a learner on a model",
-       run_simulate,
-       model,
-       {{trace_out, csv, starts, speeds, max_rounds, json, seed, jobs, shard, allow_long},
-        of_models,
-        {algorithm, paths, path},
-        learner},
+      {"check", "Judge the papers' claims", run_check, ids, "fedq check 'lemma-e.2*'"},
+      {"claims", "List and explain the claims", run_claims, ids, "fedq claims lemma-5.3"},
+      {"solve", "Solve a model exactly", run_solve, model, "fedq solve forest --discount 0.96"},
+      {"export", "Print a model as fedq-mdp/1", run_export, model, "fedq export riverswim:S=6,H=10"},
+      {"simulate", "Run a learner on a model", run_simulate, model,
        "fedq simulate random:H=5,S=3,A=2,seed=1 --agents 10 --episodes 1e15"},
       {"sweep",
        "Measure how results grow with one parameter",
        run_sweep,
        {"FAMILY", "A family such as trap:S=2,A=2,gap=1/100, a model file, or - for standard input"},
-       {{over, algorithms, sweep_paths, sweep_csv, sweep_report, starts, speeds, max_rounds, json, seed, jobs,
-         allow_long},
-        of_models,
-        learner},
        "fedq sweep trap:S=2,A=2,gap=1/100 --over H=2,4,8 --episodes 1e15"},
+      {"drive",
+       "Test your implementation of an algorithm",
+       run_drive,
+       {"", "", 0, 0},
+       "fedq drive --algorithm fedq-hoeffding -- python3 docs/examples/adapter.py"},
       {"verify",
        "Judge a trace against the papers' algorithms",
        run_verify,
        {"TRACE", "A fedq-trace/1 file, or - for standard input"},
-       {{verify_tolerance, json, junit}},
        "fedq simulate riverswim:S=3,H=4 --episodes 1000 --trace - | fedq verify -"},
-      {"vectors", "Write the test vectors", run_vectors, {"DIR", "Where to write"}, {}, "fedq vectors vectors"},
+      {"vectors", "Write the test vectors", run_vectors, {"DIR", "Where to write"}, "fedq vectors vectors"},
       {"reproduce",
        "Rerun the papers' experiments",
        run_reproduce,
        {"DIR", "Where to write the figures and index.html"},
-       {{figure_paths, figure, seed, jobs}},
        "fedq reproduce figures --figure figure-3"},
       {"merge",
        "Join the shards of a check or a simulation",
        run_merge,
        {"SHARD", "The output of each --shard run", 1, any_number},
-       {{json, junit, report, jobs, timeout}},
        "for k in 1 2; do fedq check eq-22 eq-75 --shard $k/2 > $k.shard; done; fedq merge 1.shard 2.shard"},
   };
 }
 
 bool takes_a_program(std::string_view command) {
-  return command == "check" || command == "simulate" || command == "sweep" || command == "merge";
+  return command == "drive" || command == "check" || command == "simulate" || command == "sweep" || command == "merge";
 }
 
 /// CLI11's own footer is wrapped, which would break the example.
@@ -103,13 +73,21 @@ class Help final : public CLI::Formatter {
   explicit Help(Command command) : command_(std::move(command)) {}
 
   std::string make_help(const CLI::App* app, std::string /*name*/, CLI::AppFormatMode mode) const override {
-    const std::string words = std::string(command_.words.name) + (command_.words.most > 1 ? "..." : "");
-    const bool has_program = takes_a_program(command_.name);
-    return fmt::format("{}\nUsage: fedq {} [OPTIONS] {}{}\n\n  {}  {}\n{}{}\nExample:\n  {}\n", command_.help,
-                       command_.name, command_.words.least > 0 ? words : "[" + words + "]",
-                       has_program ? " [-- COMMAND...]" : "", command_.words.name, command_.words.help,
-                       has_program ? "  COMMAND  Your own learner, as a program; see docs/own-learner.md\n" : "",
-                       make_groups(app, mode), command_.example);
+    const auto& [name, help, least, most] = command_.words;
+    std::string usage;
+    std::string described;
+    if (most > 0) {
+      const std::string words = std::string(name) + (most > 1 ? "..." : "");
+      usage = least > 0 ? fmt::format(" {}", words) : fmt::format(" [{}]", words);
+      described = fmt::format("  {}  {}\n", name, help);
+    }
+    if (takes_a_program(command_.name)) {
+      usage += most > 0 ? " [-- COMMAND...]" : " -- COMMAND...";
+      described += fmt::format("  COMMAND  Your own learner, as a program; see docs/{}.md\n",
+                               most > 0 ? "own-learner" : "verifying");
+    }
+    return fmt::format("{}\nUsage: fedq {} [OPTIONS]{}\n\n{}{}\nExample:\n  {}\n", command_.help, command_.name, usage,
+                       described, make_groups(app, mode), command_.example);
   }
 
  private:
@@ -137,22 +115,17 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   });
   // CLI11 would take a shell pattern in square brackets for a list, so the words are read as what it leaves over.
   sub->allow_extras();
-  for (const auto& group : command.groups) {
-    for (const Option& each : group) {
-      const std::string name(each.name);
-      const std::string help(each.help);
-      const auto keep = [&arguments, name](const std::string& value) { arguments.options[name] = value; };
-      if (each.value.empty()) {
-        sub->add_flag_callback(name, [keep] { keep(""); }, help);
-      } else if (each.repeats) {
-        const auto add = [&arguments, keep, key = each.name](const std::string& value) {
-          keep(value);
-          arguments.repeated[key].push_back(value);
-        };
-        sub->add_option_function<std::string>(name, add, help)->trigger_on_parse()->type_name(std::string(each.value));
-      } else {
-        sub->add_option_function<std::string>(name, keep, help)->type_name(std::string(each.value));
-      }
+  for (const request::Setting& each : request::settings_of(command.name)) {
+    const auto keep = [&arguments, each](const std::string& value) {
+      arguments.set(each, value);
+      if (each.repeats) arguments.traces.push_back(value);
+    };
+    if (each.value.empty()) {
+      sub->add_flag_callback(option_name(each.name), [keep] { keep(""); }, std::string(each.help));
+    } else {
+      sub->add_option_function<std::string>(option_name(each.name), keep, std::string(each.help))
+          ->trigger_on_parse(each.repeats)
+          ->type_name(std::string(each.value));
     }
   }
 }
@@ -162,12 +135,10 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
 std::string with_options_named(std::string message) {
   if (message.find('`') == std::string::npos) return message;
   for (const Command& command : commands()) {
-    for (const auto& group : command.groups) {
-      for (const Option& each : group)
-        boost::replace_all(message, "`" + boost::replace_all_copy(std::string(each.name.substr(2)), "-", "_") + "`",
-                           each.name);
-    }
+    for (const request::Setting& each : request::settings_of(command.name))
+      boost::replace_all(message, fmt::format("`{}`", each.name), option_name(each.name));
   }
+  boost::replace_all(message, "`learner`", "-- COMMAND");
   return message;
 }
 
@@ -198,13 +169,7 @@ bool run_command_line(int argc, const char* const* argv) {
     refuse("{}; see --help", error.what());
   }
   if (arguments.command.empty()) refuse("give a command; `fedq --help` lists them");
-  settle_program(arguments);
-  const auto run = std::ranges::find(all, arguments.command, &Command::name)->run;
-  const auto jobs = arguments.get(option::jobs);
-  if (!jobs) return run(arguments);
-  bool acceptable = false;
-  with_jobs(*jobs, [&] { acceptable = run(arguments); });
-  return acceptable;
+  return std::ranges::find(all, arguments.command, &Command::name)->run(arguments);
 }
 
 }  // namespace fedq::cli

@@ -3,11 +3,14 @@
 #include <iostream>
 
 #include "fedq/catalogue.hpp"
+#include "fedq/catalogue/papers.hpp"
+#include "fedq/claims/columns.hpp"
 #include "fedq/oracle/vectors.hpp"
-#include "fedq/oracle/verify.hpp"
 #include "fedq/report/json.hpp"
-#include "fedq/report/junit.hpp"
 #include "fedq/report/tables.hpp"
+#include "fedq/request/drive.hpp"
+#include "fedq/request/verify.hpp"
+#include "progress_line.hpp"
 
 // The commands that are one call of the library.
 namespace fedq::cli {
@@ -21,7 +24,7 @@ bool run_claims(const Arguments& arguments) {
 }
 
 bool run_solve(const Arguments& arguments) {
-  LoadedMdp loaded = arguments.model(arguments.words.front());
+  LoadedMdp loaded = model_of(arguments.request(), arguments.words.front(), false);
   if (tables_of(loaded.mdp).initial.empty())
     loaded.notes.emplace_back("the table has no start law; --initial gives one");
   reports::write_solution(loaded, arguments.has(option::json), io::print);
@@ -29,30 +32,37 @@ bool run_solve(const Arguments& arguments) {
 }
 
 bool run_export(const Arguments& arguments) {
-  const LoadedMdp loaded = arguments.model(arguments.words.front());
+  const LoadedMdp loaded = model_of(arguments.request(), arguments.words.front());
   for (const std::string& note : loaded.notes) std::cerr << note << '\n';
   io::print(to_json(loaded.mdp) + '\n');
   return true;
 }
 
+bool run_drive(const Arguments& arguments) {
+  ProgressLine progress("driving");
+  const request::Driven driven = drive(arguments.request(std::ref(progress)), {}, ".");
+  progress.clear();
+  io::print(arguments.has(option::json) ? to_json(driven) : describe(driven));
+  return passes(driven.drive);
+}
+
 bool run_verify(const Arguments& arguments) {
-  const Rational tolerance = arguments.get(option::verify_tolerance).value_or(oracle::default_tolerance());
-  io::Outputs outputs(arguments.inputs());
-  const auto junit_name = arguments.text(option::junit);
-  io::OutputFile* junit = junit_name ? &outputs.open(*junit_name) : nullptr;
-  trace::Reader reader(arguments.words.front());
-  oracle::Verification verification = oracle::verify(reader, tolerance);
-  verification.reason = with_options_named(verification.reason);
-  for (oracle::Divergence& each : verification.divergences) each.hint = with_options_named(each.hint);
-  if (junit != nullptr) junit->write(reports::to_junit(verification, reader.name()));
-  outputs.commit();
-  if (arguments.has(option::json)) {
-    io::print(reports::to_json(verification, tolerance, reader.notes()));
-  } else {
-    io::print(describe(verification));
-    for (const std::string& note : reader.notes()) io::print(note + '\n');
+  const request::Verified verified = verify(arguments.request());
+  io::print(arguments.has(option::json) ? to_json(verified) : describe(verified));
+  return verified.is_acceptable;
+}
+
+bool run_reproduce(const Arguments& arguments) {
+  ProgressLine progress("reproducing");
+  const auto [note, drawings, report] = reproduce(arguments.request(std::ref(progress)));
+  progress.clear();
+  io::print(note + "\n\n");
+  for (const auto& [figure, svg] : drawings) {
+    io::print(fmt::format("{}\n  {}\n\n", figure.title, figure.caption));
+    if (!figure.table.empty()) io::print(claims::in_columns(figure.table, "  ") + "\n");
   }
-  return verification.verdict == oracle::Verdict::conforms;
+  if (report) io::print(to_table(*report, claims::Standard::as_expected, false));
+  return report.value_or(claims::Report()).is_acceptable();
 }
 
 bool run_vectors(const Arguments& arguments) {

@@ -13,6 +13,7 @@ bool run_solve(const Arguments& arguments);
 bool run_export(const Arguments& arguments);
 bool run_simulate(const Arguments& arguments);
 bool run_sweep(const Arguments& arguments);
+bool run_drive(const Arguments& arguments);
 bool run_verify(const Arguments& arguments);
 bool run_vectors(const Arguments& arguments);
 bool run_reproduce(const Arguments& arguments);

@@ -54,7 +54,7 @@ std::optional<Shard> read_shard_option(const Arguments& arguments) {
   if (!text) return std::nullopt;
   arguments.forbid({option::trace, option::csv, option::junit, option::report, option::save},
                    "to a shard; `fedq merge` takes --junit and --report");
-  return for_option(option::shard.name, [&] {
+  return request::for_setting(option::shard, [&] {
     const std::size_t slash = text->find('/');
     if (slash == std::string::npos) refuse("{} is not K/N", quote(*text));
     const Count count = parse_count(text->substr(slash + 1), 1, most_shards);
@@ -62,21 +62,33 @@ std::optional<Shard> read_shard_option(const Arguments& arguments) {
   });
 }
 
-ShardWriter::ShardWriter(const Request& request, Shard shard) {
-  auto options = request.arguments.options;
-  for (const std::string_view own :
-       {option::shard.name, option::jobs.name, option::allow_long.name, option::timeout.name})
-    options.erase(std::string(own));
-  options[std::string(option::seed.name)] = std::to_string(request.arguments.seed());
+Whole::Whole(Arguments given, const std::optional<std::string>& source) : arguments(std::move(given)) {
+  if (source) model = model_of(arguments.request(), *source);
+}
+
+request::Request Whole::request(Progress progress) const {
+  request::Request made = arguments.request(std::move(progress));
+  made.model = model;
+  if (model) std::ranges::for_each(option::of_models, [&](const auto& applied) { made.settings.erase(applied); });
+  return made;
+}
+
+ShardWriter::ShardWriter(const Whole& whole, Shard shard) {
+  request::Settings settings = settled(whole.arguments.request(), whole.arguments.command).settings;
+  for (const auto& own : request::Group{option::shard, option::jobs, option::allow_long, option::timeout})
+    settings.erase(own);
+  settings.set(option::seed, std::to_string(settings.seed()));
   // The model itself is compared, so its file may have another name on another machine.
-  if (request.arguments.has(option::mdp)) options[std::string(option::mdp.name)] = "-";
-  const bool is_check = request.arguments.command == "check";
-  Json run{{"command", request.arguments.command},
-           {"words", is_check ? request.arguments.words : std::vector<std::string>()},
+  if (settings.has(option::mdp)) settings.set(option::mdp, "-");
+  Json options = Json::object();
+  for (const auto& [name, value] : settings.values) options[option_name(name)] = value;
+  const bool is_check = whole.arguments.command == "check";
+  Json run{{"command", whole.arguments.command},
+           {"words", is_check ? whole.arguments.words : std::vector<std::string>()},
            {"options", options},
            {"shards", shard.count}};
-  if (!request.arguments.program.empty()) run["program"] = request.arguments.program;
-  if (request.model) run.update({{"mdp", to_json(request.model->mdp)}, {"notes", request.model->notes}});
+  if (!whole.arguments.program.empty()) run["program"] = whole.arguments.program;
+  if (whole.model) run.update({{"mdp", to_json(whole.model->mdp)}, {"notes", whole.model->notes}});
   const Json line{{"format", format}, {"version", version()}, {"shard", shard.index + 1}, {"run", run}};
   write(line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
@@ -103,10 +115,15 @@ ShardSet::ShardSet(const std::vector<std::string>& files) {
   for (int shard = 1; shard <= count; ++shard) {
     if (!files_.contains(shard)) refuse("shard {}/{} is missing", shard, count);
   }
-  request.arguments = {run.at("command"), run.at("words"), run.at("options"),
-                       run.value("program", std::vector<std::string>())};
-  if (run.contains("mdp"))
-    request.model = {parse_mdp(run["mdp"].get<std::string>(), files.front()).mdp, run.at("notes")};
+  Arguments& arguments = whole.arguments;
+  arguments.command = run.at("command");
+  arguments.words = run.at("words");
+  arguments.program = run.value("program", std::vector<std::string>());
+  for (const request::Setting& each : request::settings_of(arguments.command)) {
+    if (const std::string key = option_name(each.name); run.at("options").contains(key))
+      arguments.set(each, run["options"][key]);
+  }
+  if (run.contains("mdp")) whole.model = {parse_mdp(run["mdp"].get<std::string>(), files.front()).mdp, run.at("notes")};
 }
 
 void ShardSet::for_each_line(const std::function<void(const std::string&)>& take) const {
@@ -119,17 +136,18 @@ void ShardSet::for_each_line(const std::function<void(const std::string&)>& take
 }
 
 bool run_merge(const Arguments& arguments) {
+  settled(arguments.request(), "merge");
   ShardSet shards(arguments.words);
-  Arguments& run = shards.request.arguments;
+  Arguments& run = shards.whole.arguments;
   // Merging a check runs the learner again, and a command that only a file gives is never started.
   if (run.program != arguments.program && (run.command == "check" || !arguments.program.empty())) {
     if (run.program.empty()) refuse("these shards were made without a program");
     refuse("these shards were made with the program {:?}; give it again after --",
            fmt::to_string(fmt::join(run.program, " ")));
   }
-  if (const auto timeout = arguments.text(option::timeout)) run.options.emplace(option::timeout.name, *timeout);
-  return shards.request.arguments.command == "check" ? merge_check(shards, arguments)
-                                                     : merge_simulation(shards, arguments);
+  if (const auto timeout = arguments.text(option::timeout)) run.set(option::timeout, *timeout);
+  return shards.whole.arguments.command == "check" ? merge_check(shards, arguments)
+                                                   : merge_simulation(shards, arguments);
 }
 
 }  // namespace fedq::cli

@@ -4,16 +4,18 @@
 
 namespace fedq::cli {
 
-/// Part `index` of `count`, from 0.
-struct Shard {
-  int index = 0;
-  int count = 1;
-};
+using request::Shard;
 
 std::optional<Shard> read_shard_option(const Arguments& arguments);
 
 /// What all shards of one run have in common.
-struct Request {
+struct Whole {
+  Whole() = default;
+  /// Reads the model, if there is one, which can then be compared with that of the other shards.
+  Whole(Arguments given, const std::optional<std::string>& source);
+
+  [[nodiscard]] request::Request request(Progress progress = {}) const;
+
   Arguments arguments;
   std::optional<LoadedMdp> model;
 };
@@ -21,7 +23,7 @@ struct Request {
 /// A shard is a first line, the lines of its results, and a last line with their checksum.
 class ShardWriter {
  public:
-  ShardWriter(const Request& request, Shard shard);
+  ShardWriter(const Whole& whole, Shard shard);
   void write(const std::string& line);
   void finish() const;
 
@@ -37,7 +39,7 @@ class ShardSet {
   /// The result lines, shard by shard.
   void for_each_line(const std::function<void(const std::string&)>& take) const;
 
-  Request request;
+  Whole whole;
 
  private:
   std::map<int, std::string> files_;

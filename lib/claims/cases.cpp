@@ -112,7 +112,7 @@ bool Overrides::fix_the_runs() const {
 
 bool Overrides::is_empty() const {
   return !(fix_the_runs() || algorithm || c || iota || !own.empty() || variant || attack || attack_size || c1 ||
-           aggregator);
+           aggregator || own_attack);
 }
 
 void apply(const Overrides& overrides, Case& to) {
@@ -171,7 +171,9 @@ void apply(const Overrides& overrides, RobustCase& to) {
   take(overrides.aggregator, settings.aggregator);
   take(overrides.delta, settings.delta);
 
-  if (overrides.attack || overrides.attack_size) {
+  if (overrides.own_attack) {
+    settings.attack = *overrides.own_attack;
+  } else if (overrides.attack || overrides.attack_size) {
     settings.attack = robust::make_attack(overrides.attack.value_or(settings.attack.name()),
                                           overrides.attack_size.value_or(settings.attack.size));
   }

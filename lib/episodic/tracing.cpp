@@ -89,7 +89,8 @@ trace::Header header_of(const EpisodicMdp& mdp, const Parameters& parameters, Co
 
 template <Ordered Number>
 Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,
-                           const trace::Sink& write, Count most_rounds) {
+                           const trace::Sink& write, Count most_rounds,
+                           const std::function<void(const Learner<Number>&)>& at_end) {
   const Parameters& p = simulation.parameters();
   auto form = trace::SampleForm::episodes;
   Totals<Number> totals;
@@ -110,13 +111,14 @@ Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& sim
     for (int triple = 0; triple < std::ssize(q); ++triple) q[triple] = run.learner().q(triple);
     for (int cell = 0; cell < std::ssize(v); ++cell) v[cell] = run.learner().v(cell);
     write(writer.to_line<Number>(run.policy(), counts, q, v));
+    if (at_end && run.totals().rounds == rounds) at_end(run.learner());
   }
   return totals;
 }
 
 template Totals<double> write_trace(const EpisodicMdp&, const Simulation<double>&, std::uint64_t, Count,
-                                    const trace::Sink&, Count);
+                                    const trace::Sink&, Count, const std::function<void(const Learner<double>&)>&);
 template Totals<Rational> write_trace(const EpisodicMdp&, const Simulation<Rational>&, std::uint64_t, Count,
-                                      const trace::Sink&, Count);
+                                      const trace::Sink&, Count, const std::function<void(const Learner<Rational>&)>&);
 
 }  // namespace fedq

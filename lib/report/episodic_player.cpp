@@ -39,7 +39,16 @@ Play paths_of(const EpisodicMdp& mdp, const Settings& settings, Sampling samplin
   }
   return [=, &mdp, &request](Count path, const Logs& logs) -> Json {
     Totals<Number> totals;
-    if (logs.trace) totals = write_trace(mdp, *simulation, request.seed, path, logs.trace, request.most_rounds);
+    const auto show = [&](const Learner<Number>& learner) {
+      if (!logs.tables) return;
+      std::vector<double> q(mdp.shape.triples());
+      std::vector<double> v(mdp.shape.cells());
+      for (int triple = 0; triple < std::ssize(q); ++triple) q[triple] = to_double(learner.q(triple));
+      for (int cell = 0; cell < std::ssize(v); ++cell) v[cell] = to_double(learner.v(cell));
+      logs.tables(path, mdp.shape, std::move(q), std::move(v));
+    };
+    if (logs.trace)
+      totals = write_trace<Number>(mdp, *simulation, request.seed, path, logs.trace, request.most_rounds, show);
     if (!logs.trace || logs.csv) {
       auto run = simulation->start(Random(request.seed, path));
       std::optional<RoundEnds> ends;
@@ -52,6 +61,7 @@ Play paths_of(const EpisodicMdp& mdp, const Settings& settings, Sampling samplin
           logs.progress(run.totals().episodes, simulation->parameters().t0 / mdp.shape.horizon);
       }
       totals = run.totals();
+      if (!logs.trace) show(run.learner());
     }
     return {{"episodes", totals.episodes},
             {"rounds", totals.rounds},

@@ -90,7 +90,7 @@ void simulate(const Mdp& mdp, const RunRequest& request, Wording wording, const 
   if (logs.csv) logs.csv(player.csv_header);
 
   ResultPrinter printer(wording == Wording::json, settings);
-  const Logs of_path{{}, logs.trace, logs.csv, paths == 1 ? logs.progress : Progress()};
+  const Logs of_path{{}, logs.trace, logs.csv, paths == 1 ? logs.progress : Progress(), logs.tables};
   const Count batch = logs.csv || logs.trace ? 1 : paths_per_batch;
   std::atomic<Count> done = 0;
   for (Count start = request.first; start < request.end; start += batch) {

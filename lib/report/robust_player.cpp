@@ -1,3 +1,4 @@
+#include "fedq/robust/agent.hpp"
 #include "fedq/robust/simulation.hpp"
 #include "players.hpp"
 
@@ -10,7 +11,12 @@ Json play(const robust::Simulation<Number>& simulation, Count path, Random rando
   if (logs.trace) simulation.write_trace(random, logs.trace);
   auto run = simulation.start(random);
   for (Count round = 1; !run.is_over(); ++round) {
-    run.play_epoch();
+    const trace::Epoch<Number>& epoch = run.play_epoch();
+    if (logs.tables && run.is_over() && !run.has_diverged()) {
+      std::vector<double> q(epoch.q.size());
+      std::ranges::transform(epoch.q, q.begin(), [](const Number& x) { return to_double(x); });
+      logs.tables(path, parameters.shape, q, robust::greedy_values(parameters.shape, q));
+    }
     if (logs.csv) {
       const auto totals = run.totals();
       logs.csv(

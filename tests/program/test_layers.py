@@ -22,7 +22,8 @@ def test_public_headers_hold_no_json_and_no_private_header():
 
 
 def test_the_library_names_no_flag():
-    flags = re.findall(r'"(--[a-z0-9-]+)"', (SOURCE / "cli/options.hpp").read_text())
+    names = re.findall(r'\{\s*\{"([a-z0-9_]+)",', (SOURCE / "include/fedq/request/table.hpp").read_text())
+    flags = ["--" + name.replace("_", "-") for name in names]
     assert "--horizon" in flags
     for root in ["include", "lib", "bounds"]:
         for path in (SOURCE / root).rglob("*.[ch]pp"):

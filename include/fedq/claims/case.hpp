@@ -72,6 +72,7 @@ struct Overrides {
   std::optional<int> buckets;
   std::optional<Rational> c1;
   std::optional<robust::Aggregator> aggregator;
+  std::optional<robust::Attack> own_attack;  // in place of `attack`
 
   std::optional<StartRule> starts;
   std::vector<int> speeds;  // one for each agent

@@ -30,6 +30,8 @@ struct Logs {
   trace::Sink trace;
   trace::Sink csv;
   Progress progress;
+  /// Is given each path's last Q, by triple or pair, and V, from any thread. A discounted run has the greedy V.
+  std::function<void(Count path, const Shape& shape, std::vector<double> q, std::vector<double> v)> tables;
 };
 
 /// A row or a line of JSON for each path. A shard has a line of the settings, in the first only, and then the results.

@@ -40,6 +40,7 @@ struct Request {
   /// Gives the settings in backquotes their names, in reasons and notes.
   std::function<std::string(std::string)> word = std::identity();
   std::function<std::string(const Replay&)> word_replay;  // for each witness's `command`
+  std::string replay_ending = ".sh";                      // of the file that it is saved in
   bool has_shards = false;                                // so that a long check may be told to use them
 
   [[nodiscard]] bool has_own_learner() const { return learner || !settings.program.empty(); }
@@ -51,6 +52,7 @@ struct Papers {
   std::vector<std::string> on_optimism;  // the ids of the claims on which a search also measures the least c
   std::function<Rational(const EpisodicMdp&, const fedq::Settings&, std::uint64_t seed)> least_c;
   std::function<Count(const Rational& delta)> paths_for_least_c;
+  std::function<Real(int horizon, const Algorithm&)> proved_c;
   std::function<TriggerType(const EpisodicMdp&, const Parameters&)> trigger_types;
 };
 
@@ -59,6 +61,10 @@ struct Shard {
   int index = 0;
   int count = 1;
 };
+
+/// Refuses a setting that the command does not take or that does not go with the learner, and gives a user's own
+/// learner its default label. Every call below starts with it.
+Request settled(Request request, std::string_view command);
 
 /// The request's own model, or else `source`, under `horizon`, `discount`, `initial` and `rescale_rewards`.
 LoadedMdp model_of(const Request& request, const std::string& source, bool needs_start_law = true);

@@ -10,8 +10,9 @@ struct Simulated {
   bool prints = false;  // whether a file was standard output
 };
 
-/// Plays the paths, and writes the files of `trace` and `csv`, unless `logs` has its own sinks for them. Results go to
-/// `logs.results` as they come, if there is one and nothing else is written; none is shown before its files are whole.
+/// Plays the paths, and writes the files of `trace` and `csv`, or gives them to the sinks that `logs` has for them.
+/// Results go to `logs.results` as they come, if there is one and nothing else is written; none is shown before its
+/// files are whole.
 Simulated simulate(const Request& request, const Papers& papers, reports::Wording wording, reports::Logs logs = {},
                    Shard part = {});
 

@@ -105,9 +105,14 @@ inline constexpr Whole<Count> sweep_paths{{"paths", "N", "Paths at each value (d
 inline constexpr Text sweep_csv{{"csv", "FILE", "Write a row for each algorithm and value; - is standard output"}};
 inline constexpr Text sweep_report{{"report", "DIR", "Write DIR/index.html, and the figure as SVG and PDF"}};
 inline constexpr Choice<2> starts{{"starts", "KIND", "random (default) or adversarial"}, {"random", "adversarial"}};
-inline constexpr List speeds{
-    {"speeds", "LIST", "Episodes that each agent plays in its turn, such as 1,3,2"}, 1, 1000};
+inline constexpr List speeds{{"speeds", "LIST", "Episodes that each agent plays in its turn, such as 1,3,2"}, 1, 1000};
 inline constexpr Whole<Count> max_rounds{{"max_rounds", "K", "Stop a path after K rounds"}, 1, limits::steps};
+inline constexpr Text driven_algorithm{{"algorithm", "NAME", "What the learner is meant to be, named as in simulate"}};
+inline constexpr Choice<2> mode{{"mode", "MODE", "serve (default): it is handed counts; play: it samples for itself"},
+                                {"serve", "play"}};
+inline constexpr Whole<Count> max_visits{
+    {"max_visits", "N", "Most visits to any step, state and action (default 1e5)"}, 100, limits::episodes};
+inline constexpr Text save_failure{{"save", "DIR", "Where to save a failing run (default: the current folder)"}};
 inline constexpr Fraction verify_tolerance{{"tolerance", "X", "Times max(1, |value|) (default 1e-9)"}};
 inline constexpr Whole<int> figure_paths{{"paths", "N", "Paths behind each curve (default 10)"}, 1, 1000};
 inline constexpr Text figure{{"figure", "NAME", "Only this figure, and no verdicts"}};

@@ -17,6 +17,11 @@ dependencies:
   - mpfr
   - nlohmann_json
   - tbb-devel
+  # The Python package
+  - pip
+  - pybind11
+  - scikit-build-core
+  - tqdm
   # Figures
   - gnuplot
   # Tests
@@ -26,8 +31,11 @@ dependencies:
   - gtest
   - gymnasium
   - jsonschema
+  - matplotlib-base
   - numpy
+  - pandas
   - parallel
   - pytest
   - python
   - rapidcheck
+  - scipy

@@ -26,6 +26,11 @@ foreach(name IN LISTS files)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/fedq/${name} ${package}/${name} SYMBOLIC)
 endforeach()
 
+if(FEDQ_STATIC_RUNTIME)  # for a wheel, which cannot count on the system's libstdc++ being as recent as the compiler's
+  target_link_options(fedq_python PRIVATE -static-libstdc++)
+  target_link_options(fedq_program PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
+endif()
+
 if(SKBUILD)
   install(TARGETS fedq_python DESTINATION fedq COMPONENT wheel)
   install(TARGETS fedq_program DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)

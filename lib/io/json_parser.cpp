@@ -2,6 +2,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <nlohmann/json.hpp>
 
+#include "fedq/core/progress.hpp"
 #include "fedq/number/text.hpp"
 #include "io/json.hpp"
 
@@ -72,6 +73,7 @@ class Builder {
   bool start_array(std::size_t /*size*/) { return open(Kind::list); }
   bool start_object(std::size_t /*size*/) { return open(Kind::object); }
   bool end_array() {
+    throw_if_cancelled();
     document_.nodes_[open_[--depth_]].end = static_cast<int>(document_.nodes_.size());
     return true;
   }

@@ -40,9 +40,18 @@ void Backup::apply(int step, std::span<const Rational> next_values, Solution& so
 
 Solution Backup::blank(int value_rows) const {
   const Shape shape = mdp_.shape;
+  const auto zeros = [](int size) {
+    std::vector<Rational> table;
+    table.reserve(size);
+    while (std::ssize(table) < size) {
+      throw_if_cancelled();  // each is an allocation, and there can be tens of millions
+      table.resize(std::min<std::size_t>(size, table.size() + 4096));
+    }
+    return table;
+  };
   return {.shape = shape,
-          .q = std::vector<Rational>(shape.triples()),
-          .v = std::vector<Rational>(shape.cell(value_rows, 0)),
+          .q = zeros(shape.triples()),
+          .v = zeros(shape.cell(value_rows, 0)),
           .policy = Policy(shape.cells())};
 }
 
@@ -50,6 +59,7 @@ void Backup::summarise(Solution& solution) const {
   solution.value = expectation(mdp_.initial, solution.v);
   Rational gap;
   for (int cell = 0; cell < mdp_.shape.cells(); ++cell) {
+    throw_if_cancelled();
     const Rational* runner_up = nullptr;
     for (const Rational& q : std::span(solution.q).subspan(mdp_.shape.triple(cell, 0), mdp_.shape.actions)) {
       if (mpq_equal(q.backend().data(), solution.v[cell].backend().data()) != 0) continue;

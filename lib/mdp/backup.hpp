@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "fedq/core/progress.hpp"
 #include "fedq/mdp/solution.hpp"
 
 namespace fedq {
@@ -10,6 +11,7 @@ inline mpq_srcptr fraction_in(const Rational& value) { return value.backend().da
 inline mpq_srcptr fraction_in(const Outcome<Rational>& outcome) { return fraction_in(outcome.probability); }
 
 Integer common_denominator(const std::ranges::sized_range auto& items) {
+  throw_if_cancelled();
   Integer result = 1;
   auto* common = result.backend().data();
   for (const auto& item : items) {

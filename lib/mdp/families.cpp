@@ -5,6 +5,7 @@
 #include <boost/random/mersenne_twister.hpp>
 
 #include "fedq/core/error.hpp"
+#include "fedq/core/progress.hpp"
 #include "fedq/mdp/evaluate.hpp"
 #include "fedq/number/text.hpp"
 
@@ -21,6 +22,7 @@ class UniformDraws {
 
   /// The spacings of sorted uniform points are uniform on the simplex.
   Law<Rational> law(int states) {
+    throw_if_cancelled();
     std::vector<Count> cuts{0, grid};
     for (int state = 1; state < states; ++state) cuts.push_back(below(grid + 1));
     std::ranges::sort(cuts);
@@ -42,6 +44,7 @@ EpisodicMdp from_first_state(Count horizon, Count states, Count actions) {
 }
 
 void add_pair(EpisodicMdp& mdp, const Rational& reward, const Law<Rational>& next) {
+  throw_if_cancelled();
   mdp.rewards.push_back(reward);
   mdp.transitions.push_back(merged(next));
 }
@@ -120,6 +123,7 @@ EpisodicMdp gap_mdp(const Shape& shape, const Rational& gap, std::uint64_t seed)
   const Rational width = (1 - gap) / 3;
   std::vector<Rational> offsets(shape.cells() + shape.states);
   for (int cell = shape.cells() - 1; cell >= 0; --cell) {
+    throw_if_cancelled();
     offsets[cell] = width * draws.unit();
     const auto best = static_cast<int>(draws.below(shape.actions));
     for (int action = 0; action < shape.actions; ++action) {

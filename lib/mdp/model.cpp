@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "fedq/core/error.hpp"
+#include "fedq/core/progress.hpp"
 #include "fedq/number/text.hpp"
+#include "fraction_sum.hpp"
 
 namespace fedq {
 namespace {
 
 bool is_law(const Law<Rational>& law, int states) {
+  throw_if_cancelled();
   int last = -1;
   for (const auto& [state, probability] : law) {
     if (state <= last || state >= states || probability.sign() <= 0) return false;
@@ -74,7 +77,7 @@ void validate_sizes(const Tables<Rational>& mdp, StartLaw start) {
       refuse("a table has {} entries, not {} or, with a step axis, {}", size, shape.pairs(), shape.triples());
     }
   }
-  if (mdp.initial.empty() && start == StartLaw::needed) refuse("the model has no start law");
+  if (mdp.initial.empty() && start == StartLaw::needed) refuse("the model has no start law; `initial` gives one");
 }
 
 void validate(const Tables<Rational>& mdp, StartLaw start) {
@@ -118,22 +121,10 @@ Law<Rational> uniform_law(int states) {
   return law;
 }
 
-// Over a running common denominator, which a row's entries mostly share: one gcd at the end, and not one per entry.
 Rational total_probability(const Law<Rational>& outcomes) {
-  Integer top;
-  Integer bottom = 1;
-  Integer factor;
-  for (const auto& outcome : outcomes) {
-    const auto* own = outcome.probability.backend().data();
-    if (mpz_divisible_p(bottom.backend().data(), mpq_denref(own)) == 0) {
-      factor = denominator(outcome.probability) / gcd(bottom, denominator(outcome.probability));
-      top *= factor;
-      bottom *= factor;
-    }
-    mpz_divexact(factor.backend().data(), bottom.backend().data(), mpq_denref(own));
-    mpz_addmul(top.backend().data(), factor.backend().data(), mpq_numref(own));
-  }
-  return fraction(top, bottom);
+  FractionSum sum;
+  for (const auto& outcome : outcomes) sum.add(outcome.probability);
+  return sum.total();
 }
 
 Law<Rational> merged(Law<Rational> outcomes) {

@@ -12,8 +12,7 @@ void refuse_other_formats(std::string_view text, std::string_view name) {
            name, format, recipe);
   };
   const auto is_named = [&](std::string_view extension) { return boost::iends_with(name, extension); };
-  constexpr std::string_view arrays =
-      R"(load it and call json.dump({"transitions": P, "rewards": R}, file, default=lambda array: array.tolist()))";
+  constexpr std::string_view arrays = "load it and call fedq.from_arrays(P, R, discount=G).save(path)";
   const std::string_view start = text.substr(std::min(text.size(), text.find_first_not_of("\xEF\xBB\xBF \t\r\n")));
   if (start.starts_with('{')) return;
   if (text.starts_with("\x93NUMPY") || is_named(".npy")) refuse_as("a NumPy array", arrays);
@@ -23,8 +22,7 @@ void refuse_other_formats(std::string_view text, std::string_view name) {
                                                 [](char c) { return c == ',' || c == ';' || c == '\t'; });
   const bool looks_like_csv = separators >= 3 && !start.starts_with('[') && text.find('\0') == std::string_view::npos;
   if (looks_like_csv || is_named(".csv") || is_named(".tsv")) {
-    refuse_as("a CSV table",
-              "append each row to P[state][action] as [probability, next, reward, False], and call json.dump(P, file)");
+    refuse_as("a CSV table", "call fedq.from_transitions(pandas.read_csv(name), discount=G).save(path)");
   }
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "draft.hpp"
+#include "fraction_sum.hpp"
 #include "rounding.hpp"
 
 namespace fedq {
@@ -91,13 +92,14 @@ class ModelBuilder {
     }
     mender_.mend(listed, rounded, list_.outcomes_by_step ? own_.place_of_triple(row) : own_.place_of_pair(row));
     Law<Rational> endings;
+    std::optional<FractionSum> mean;
     const std::optional<Rational>* first_reward = nullptr;
     for (std::size_t j = 0; j < listed.size(); ++j) {
       const ListedOutcome& outcome = list_.outcomes[indices[j]];
       if (listed[j].probability.is_zero()) continue;
       if (outcome.reward) {
-        if (!means_[row]) means_[row].emplace();
-        *means_[row] += listed[j].probability * *outcome.reward;
+        if (!mean) mean.emplace();
+        mean->add_product(listed[j].probability, *outcome.reward);
       }
       if (first_reward == nullptr) first_reward = &outcome.reward;
       rewards_vary_ = rewards_vary_ || outcome.reward != *first_reward;
@@ -105,6 +107,7 @@ class ModelBuilder {
       endings.push_back(listed[j]);
       listed[j].state = own_.states;
     }
+    if (mean) means_[row] = mean->total();
     if (!endings.empty()) tables_.legend.endings[row] = merged(std::move(endings));
     tables_.transitions[row] = merged(std::move(listed));
   }

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fedq/core/progress.hpp"
 #include "fedq/number/text.hpp"
 #include "rounding.hpp"
 
 namespace fedq {
 
 Rational ModelFile::number(json::Value value) {
+  throw_if_cancelled();
   Rational written = value.rational();
   if (value.kind() != json::Kind::decimal || !may_be_simple(std::abs(value.nearest_double()))) return written;
   return unrounded(written);

@@ -1,3 +1,4 @@
+#include "fedq/core/progress.hpp"
 #include "fedq/mdp/file.hpp"
 #include "io/json_writer.hpp"
 #include "numeric_names.hpp"
@@ -6,6 +7,7 @@ namespace fedq {
 namespace {
 
 void append_law(std::string& out, const Law<Rational>& law, bool dense) {
+  throw_if_cancelled();
   out += dense ? '[' : '{';
   for (const auto& [state, probability] : law) {
     if (!dense) out += fmt::format("\"{}\":", state);

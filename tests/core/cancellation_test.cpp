@@ -21,6 +21,21 @@ void cancel_within(const std::function<void()>& work) {
   });
 }
 
+TEST(Cancellation, StopsLoadingAndSaving) {
+  const Mdp mdp = built_in_mdp("riverswim:H=2");
+  const std::string text = to_json(mdp);
+  EXPECT_THROW(cancel_within([] { load_mdp("random:H=2,S=2,A=2"); }), Cancelled);
+  EXPECT_THROW(cancel_within([&] { to_json(mdp); }), Cancelled);
+  EXPECT_THROW(cancel_within([&] { parse_mdp(text, "model"); }), Cancelled);
+  cancel_within([] { EXPECT_TRUE(current_stop()); });
+  EXPECT_FALSE(current_stop());
+}
+
+TEST(Cancellation, LeavesALargeSystemItsAnswer) {
+  const Mdp flat = built_in_mdp("flat:S=100,A=2,gap=1/4", {.discount = q("1/2")});
+  EXPECT_EQ(solve(discounted(flat)).value, q("1/2"));
+}
+
 TEST(Cancellation, StopsEachLongCall) {
   const EpisodicMdp mdp = model(lottery);
   const DiscountedMdp forest = discounted_model("forest", q("1/2"));

@@ -103,6 +103,16 @@ TEST(ModelForms, KeepNames) {
                  "are not its moves to the last state");
 }
 
+TEST(Floats, AreReadAsTheirDecimalsAreInAFile) {
+  std::vector<double> all{0, -0.0, 1, 0.1, 1e22, -1e300, 5e-324, 1 - 0.7 - 0.3, 511 + 1.0 / 999'983, 1e4 / 3};
+  for (int i = 1; i < 300; ++i) all.insert(all.end(), {i * i / 173.0, -1.0 / i, i * std::sqrt(2.0), std::exp(-i)});
+  for (const double x : all) EXPECT_EQ(read_float(x), unrounded(parse_rational(fmt::format("{}", x)))) << x;
+  EXPECT_EQ(read_float(1000.0 / 3), q("1000/3"));
+  EXPECT_EQ(read_float(0.1F), q("1/10"));
+  EXPECT_EQ(read_float(-0.12345678F), q("-0.12345678"));
+  EXPECT_REFUSED(read_float(std::nan("")), "not a finite number");
+}
+
 TEST(ModelForms, AreRefusedWithAWayOn) {
   EXPECT_REFUSED(loaded_from(R"("gamma": 0.9, "P": [[[1]]], "R": [[0]])"),
                  R"(write "discount" for "gamma", "transitions" for "P", "rewards" for "R")");

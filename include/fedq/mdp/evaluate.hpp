@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "fedq/core/progress.hpp"
 #include "fedq/mdp/model.hpp"
 
 namespace fedq {
@@ -21,6 +22,7 @@ void update_policy_values(const Tables<Number>& mdp, const Policy& policy, int s
   for (int step = steps - 1; step >= 0; --step) {
     const int next_step = shape.cell(step + 1, 0);
     for (int cell = shape.cell(step, 0); cell < next_step; ++cell) {
+      if constexpr (std::same_as<Number, Rational>) throw_if_cancelled();
       const int triple = shape.triple(cell, policy[cell]);
       values[cell] = mdp.reward(triple);
       if (step + 1 < shape.horizon) values[cell] += expectation(mdp.next(triple), values, next_step);
@@ -47,6 +49,7 @@ std::vector<Number> occupancy(const Tables<Number>& mdp, const Policy& policy) {
   for (int step = 1; step < shape.horizon; ++step) {
     const int first = shape.cell(step, 0);
     for (int cell = first - shape.states; cell < first; ++cell) {
+      if constexpr (!std::floating_point<Number>) throw_if_cancelled();
       if constexpr (Ordered<Number>) {
         if (reach[cell] == 0) continue;
       }

@@ -45,4 +45,8 @@ LoadedMdp build_mdp(OutcomeList list, const ModelOptions& options = {});
 /// The simple fraction that a float is a rounding of, or else the number itself: 1/3 for 0.33333333333333337.
 Rational unrounded(const Rational& written);
 
+/// A float as it would be read from a file that has its shortest decimal. Refuses one that is not finite.
+Rational read_float(double x);
+Rational read_float(float x);
+
 }  // namespace fedq

@@ -9,17 +9,17 @@
 namespace fedq {
 namespace {
 
-/// The processes of one command that no run is using.
+/// The served learners of one entry that no run is using.
 class IdlePrograms {
  public:
   using Program = std::unique_ptr<trace::Served>;
 
-  explicit IdlePrograms(io::Command command) : command_(std::move(command)) {}
+  explicit IdlePrograms(ServedMaker make) : make_(std::move(make)) {}
 
   Program take() {
     const std::scoped_lock lock(mutex_);
     if (failure_) throw io::ProgramFailure(*failure_);
-    if (idle_.empty()) return trace::served_program(command_);
+    if (idle_.empty()) return make_();
     Program program = std::move(idle_.back());
     idle_.pop_back();
     return program;
@@ -37,7 +37,7 @@ class IdlePrograms {
   }
 
  private:
-  io::Command command_;
+  ServedMaker make_;
   std::mutex mutex_;
   std::vector<Program> idle_;
   std::optional<std::string> failure_;
@@ -69,8 +69,9 @@ class ProgramLearner final : public Learner<double> {
   Broadcast broadcast() override {
     if (!program_) refuse("this learner's run has not been started");
     if (!can_be_counted()) {
-      ask([](trace::Served& program) -> trace::Answer {
+      ask([](trace::Served& program) {
         program.fail("gave limits so large that the steps of the run could pass 2^63, the most that can be counted");
+        return trace::Answer();
       });
     }
     policy_ = answer_.policy;
@@ -154,9 +155,9 @@ AlgorithmEntry own_algorithm(std::string name, Factory<double> factory) {
   return entry;
 }
 
-AlgorithmEntry program_algorithm(std::string name, io::Command command) {
+AlgorithmEntry served_algorithm(std::string name, ServedMaker make) {
   if (name == trace::robust_algorithm) refuse("a program is an episodic learner, and cannot be called {}", name);
-  const auto programs = std::make_shared<IdlePrograms>(std::move(command));
+  const auto programs = std::make_shared<IdlePrograms>(std::move(make));
   AlgorithmEntry entry =
       own_algorithm(std::move(name), [programs](const EpisodicMdp& mdp, const Parameters& parameters) {
         if (!mdp.shape.has_every_action())
@@ -172,6 +173,10 @@ AlgorithmEntry program_algorithm(std::string name, io::Command command) {
   entry.properties.skips_unavailable = true;  // the factory refuses, since the entry's name is only a label
   entry.seconds_per_round = seconds_of_a_program;
   return entry;
+}
+
+AlgorithmEntry program_algorithm(std::string name, io::Command command) {
+  return served_algorithm(std::move(name), [command = std::move(command)] { return trace::served_program(command); });
 }
 
 }  // namespace fedq

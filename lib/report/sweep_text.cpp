@@ -78,6 +78,8 @@ std::vector<std::string> sweep_heading(const Sweep& sweep) {
   return lines;
 }
 
+}  // namespace
+
 std::string html_tables(const Sweep& sweep) {
   std::string html;
   for (const SweepSeries& series : sweep.series) {
@@ -93,8 +95,6 @@ std::string html_tables(const Sweep& sweep) {
   }
   return html;
 }
-
-}  // namespace
 
 std::string to_table(const Sweep& sweep) {
   std::string text = fmt::format("{}\n", fmt::join(sweep_heading(sweep), "\n"));

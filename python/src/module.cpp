@@ -8,4 +8,12 @@ PYBIND11_MODULE(_native, module) {
   module.attr("version") = fedq::version();
   bind_call(module);
   bind_models(module);
+  bind_sources(module);
+  bind_request(module);
+  bind_runs(module);
+  bind_verify(module);
+  bind_column(module);
+  bind_trial(module);
+  bind_claim(module);
+  bind_check(module);
 }

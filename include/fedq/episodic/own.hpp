@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fedq/episodic/parameters.hpp"
-#include "fedq/io/child.hpp"
+#include "fedq/trace/protocol.hpp"
 
 /// A user's own learner, as an algorithm that runs in doubles and of which nothing is assumed. By default c and iota
 /// are those of the algorithm that has its name, or else FedQ-Hoeffding's.
@@ -21,5 +21,9 @@ AlgorithmEntry own_algorithm(std::string name) {
 /// A program that speaks the protocol `serve`. Runs that overlap get a process each, and later runs use those again.
 /// They end with the last copy of the entry. Once one has failed, every run throws its io::ProgramFailure.
 AlgorithmEntry program_algorithm(std::string name, io::Command command);
+
+/// The same for any learner that is served. `make` is called under a lock, so it must not wait.
+using ServedMaker = std::function<std::unique_ptr<trace::Served>()>;
+AlgorithmEntry served_algorithm(std::string name, ServedMaker make);
 
 }  // namespace fedq

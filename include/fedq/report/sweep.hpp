@@ -55,6 +55,7 @@ struct Sweep {
 Sweep sweep(const std::vector<LoadedMdp>& models, const SweepRequest& request);
 
 std::string to_table(const Sweep& sweep);
+std::string html_tables(const Sweep& sweep);
 std::string to_json(const Sweep& sweep);
 /// A row for each algorithm and value.
 std::string to_csv(const Sweep& sweep);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fedq/catalogue/regret.hpp"
 #include "topics.hpp"
 
 /// The claims about the learners of Table 1, a folder per source. docs/rivals.md says how much of each source we had.
@@ -9,9 +10,6 @@ Claims fedq_advantage_claims();
 Claims byzan_ucbvi_claims();
 Claims fed_ucbvi_claims();
 Claims worst_case_claims();
-
-/// Section 2.2, of the agents that are not Byzantine.
-Real regret_of(const Path& path);
 
 /// T, the steps that an agent played on average.
 inline Real steps_per_agent(const Path& path) { return path.steps() / path.facts->M; }

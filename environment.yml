@@ -32,6 +32,7 @@ dependencies:
   - gymnasium
   - jsonschema
   - matplotlib-base
+  - nodejs
   - numpy
   - pandas
   - parallel

@@ -155,8 +155,12 @@ void guarded(std::string_view label, const std::function<void(const Progress&)>&
     }
   }
   calls().idle.push_back(worker);
+  try {
+    if (bar) std::exchange(bar, {}).attr("close")();
+  } catch (const py::error_already_set&) {
+    interruption = std::current_exception();
+  }
   std::erase(calls().running, &stop);
-  if (bar) bar.attr("close")();
   if (interruption) std::rethrow_exception(interruption);
   if (failure) std::rethrow_exception(failure);
 }
@@ -201,7 +205,7 @@ void bind_call(py::module_& module) {
     }
   });
   py::module_::import("atexit").attr("register")(py::cpp_function(end_calls));
-  pthread_atfork(nullptr, nullptr, [] { calls() = {}; });  // a forked child has none of the threads
+  pthread_atfork(nullptr, nullptr, [] { std::construct_at(&calls()); });  // a forked child has none of the threads
 }
 
 }  // namespace fedq::python

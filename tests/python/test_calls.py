@@ -63,7 +63,7 @@ def test_threads_and_callbacks_may_all_call_in():
         judge.at_most(fedq.solve("flat:H=2,S=1,A=2,gap=1/4").value, Fraction(1, 2))
 
     with ThreadPoolExecutor(4) as pool:
-        reports = pool.map(lambda seed: fedq.check(calls_in, mdp=fedq.load("riverswim:H=2"), seed=seed), range(4))
+        reports = pool.map(lambda seed: fedq.check(calls_in, mdp="riverswim:H=2", episodes=9, seed=seed), range(4))
         assert [report["calls-in"].verdict for report in reports] == ["holds"] * 4
 
 
@@ -79,9 +79,9 @@ def test_an_exception_keeps_its_traceback():
 
 def test_a_forked_child_can_call():
     assert python("""
-fedq.solve('forest:H=2')
+fedq.simulate('riverswim:H=2', paths=4, episodes=9)
 if os.fork() == 0:
-    print(fedq.solve('flat:H=2,S=1,A=2,gap=1').value, flush=True)
+    print(len(fedq.simulate('riverswim:H=2', paths=2, episodes=9)), flush=True)
     os._exit(0)
 os.wait()""").stdout == "2\n"
 

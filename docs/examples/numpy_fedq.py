@@ -1,36 +1,67 @@
-"""FedQ-Hoeffding in NumPy. It yields the lines of a fedq-trace/1 file."""
+"""FedQ-Hoeffding and FedQ-Bernstein in NumPy: a server, and the agents' loop. adapter.py connects them to fedq."""
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 
-def fedq_hoeffding(rewards, transitions, agents, rounds, c=1.0, iota=1.0, seed=0):
-    """rewards is [step][state][action], and transitions is [step][state][action][next]."""
-    H, S, A = rewards.shape
-    rng = np.random.default_rng(seed)
-    Q, N = np.full((H, S, A), float(H)), np.zeros((H, S, A), dtype=int)
-    V = np.vstack([np.full((H, S), float(H)), np.zeros(S)])
-    unit = agents * H * (H + 1)
-    yield {"format": "fedq-trace/1", "algorithm": "fedq-hoeffding", "agents": agents, "c": c, "iota": iota,
-           "mdp": {"horizon": H, "rewards": rewards.tolist(), "transitions": transitions.tolist()}}
+class FedQ:
+    def __init__(self, first: dict[str, Any]) -> None:
+        self.rewards = np.array(first["mdp"]["rewards"])
+        self.H, self.S, self.A = H, S, A = self.rewards.shape
+        self.M, self.c, self.iota = first["agents"], first["c"], first["iota"]
+        self.is_bernstein = first["algorithm"] == "fedq-bernstein"
+        self.unit = self.M * H * (H + 1)
+        self.visits = np.zeros((H, S, A), dtype=np.int64)
+        self.mean, self.sums, self.squares = np.zeros((3, H, S, A))  # Q less its bonus; the sums of (16)
+        self.bonus = np.zeros((H, S, A))
+        self.q = np.full((H, S, A), float(H))
+        self.cells = tuple(np.indices((H, S)))
+        self.plan()
 
-    for _ in range(rounds):
-        policy = Q.argmax(axis=2)
-        threshold = np.maximum(1, np.take_along_axis(N, policy[..., None], 2)[..., 0] // unit)  # (4)
-        counts = np.zeros((agents, H, S, S), dtype=int)
-        while (counts.sum(axis=3) < threshold).all():
-            for m in range(agents):
-                s = rng.integers(S)
-                for h in range(H):
-                    s_next = rng.choice(S, p=transitions[h, s, policy[h, s]])
-                    counts[m, h, s, s_next] += 1
-                    s = s_next
+    def plan(self) -> None:
+        self.policy = self.q.argmax(axis=2)
+        self.v = np.vstack([np.minimum(self.H, self.q.max(axis=2)), np.zeros(self.S)])  # (13)
+        self.limits = np.maximum(1, self.visits[(*self.cells, self.policy)] // self.unit)  # (4)
 
-        for h, s in np.ndindex(H, S):
-            x = (h, s, policy[h, s])
-            visits, sums = counts[:, h, s].sum(axis=1), counts[:, h, s] @ V[h + 1]
-            case_1 = N[x] < 2 * unit
-            for value in sums[visits > 0] if case_1 else [sums.sum() / max(1, visits.sum())] * visits.sum():
-                N[x] += 1
-                eta = (H + 1) / (H + N[x])
-                Q[x] += eta * (rewards[x] + value + c * np.sqrt(H**3 * iota / N[x]) - Q[x])  # (11) and (12)
-        V[:H] = np.minimum(H, Q.max(axis=2))  # (13)
-        yield {"policy": policy.tolist(), "counts": counts.tolist(), "q": Q.tolist(), "v": V.tolist()}
+    def learn(self, counts: Any) -> None:
+        """counts is [agent][step][state][next]."""
+        moves, H, M = np.array(counts), self.H, self.M
+        all_visits = moves.sum(axis=3)
+        all_sums, all_squares = (np.einsum("mhsn,hn->mhs", moves, self.v[1:] ** power) for power in (1, 2))
+        for h, s in zip(*all_visits.any(axis=0).nonzero()):
+            x, visits, sums = (h, s, self.policy[h, s]), all_visits[:, h, s], all_sums[:, h, s]
+            first, last = int(self.visits[x]) + 1, int(self.visits[x] + visits.sum())
+            t = np.arange(first, last + 1, dtype=float)
+            eta = (H + 1) / (H + t)
+            kept = np.append(np.cumprod(1 - eta[::-1])[::-1], 1)  # of Q, and then of each visit's share
+            weights = eta * kept[1:]
+            values = sums[visits > 0] if self.visits[x] < 2 * self.unit else sums.sum() / len(t)  # Case 1 or 2
+            self.mean[x] = kept[0] * self.mean[x] + (weights * (self.rewards[x] + values)).sum()  # (11) and (12)
+            self.visits[x] = last
+            self.sums[x] += sums.sum()
+            self.squares[x] += all_squares[:, h, s].sum()
+            if self.is_bernstein:
+                variance = self.squares[x] / last - (self.sums[x] / last) ** 2  # (16)
+                roots = (H**7 * self.S * self.A) ** 0.5 + (H**6 * M * self.S * self.A) ** 0.5
+                sharp = (H * self.iota * (variance + H) / last) ** 0.5 + self.iota * roots / last
+                self.bonus[x] = self.c * min(sharp, (H**3 * self.iota / last) ** 0.5) / 2  # (17)
+            else:
+                self.bonus[x] = kept[0] * self.bonus[x] + weights @ (self.c * np.sqrt(H**3 * self.iota / t))
+            self.q[x] = self.mean[x] + self.bonus[x]
+        self.plan()
+
+
+def explore(learner: FedQ, mdp: dict[str, Any], random: np.random.Generator) -> NDArray[np.int64]:
+    """The agents play in step, until one of them reaches a limit. Returns their counts."""
+    counts = np.zeros((learner.M, learner.H, learner.S, learner.S), dtype=np.int64)
+    rows = np.array(mdp["transitions"])[(*learner.cells, learner.policy)].cumsum(axis=2)
+    agents = np.arange(learner.M)
+    while (counts.sum(axis=3) < learner.limits).all():
+        draws = random.random((learner.H + 1, learner.M, 1))
+        states = (np.cumsum(mdp["initial"])[:-1] <= draws[-1]).sum(axis=1)
+        for h in range(learner.H):
+            following = (rows[h, states, :-1] <= draws[h]).sum(axis=1)
+            counts[agents, h, states, following] += 1
+            states = following
+    return counts

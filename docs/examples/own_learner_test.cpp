@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <fedq/episodic/own.hpp>
 #include <fedq/sampling/kernel.hpp>
 #include <fedq/testing/generators.hpp>
 #include <fedq/testing/matchers.hpp>
@@ -57,6 +58,54 @@ RC_GTEST_PROP(MyLearner, FollowsThePaper, (std::uint64_t seed)) {
   const oracle::Verification result = verify_my_learner(*fedq::testing::episodic_mdps(), seed, 1);
   RC_LOG() << describe(result);
   RC_ASSERT(::testing::Matches(fedq::testing::Conforms())(result));
+}
+
+/// The same algorithm as a server, which is handed each episode.
+class MyServer final : public Learner<double> {
+ public:
+  MyServer(const EpisodicMdp& mdp, const Parameters& parameters)
+      : model_(convert<double>(mdp, from_rational<double>)),
+        horizon_(mdp.shape.horizon),
+        scale_(to_double(parameters.c) * std::sqrt(std::pow(horizon_, 3) * to_double(parameters.iota))),
+        q_(mdp.shape.triples(), horizon_),
+        visits_(q_.size()),
+        v_(mdp.shape.cells(), horizon_),
+        policy_(v_.size()),
+        limits_(v_.size(), 1) {
+    v_.push_back(0);  // after the last step
+  }
+
+  Broadcast broadcast() override { return {policy_, limits_}; }
+
+  void learn(const Counts& counts) override {
+    for (const auto& [cell, next, count] : counts.front()) {
+      const int triple = model_.shape.triple(cell, policy_[cell]);
+      const double t = ++visits_[triple];
+      q_[triple] +=
+          (horizon_ + 1) / (horizon_ + t) * (model_.reward(triple) + v_[next] + scale_ / std::sqrt(t) - q_[triple]);
+      const auto row = std::span(q_).subspan(model_.shape.triple(cell, 0), model_.shape.actions);
+      policy_[cell] = static_cast<int>(std::ranges::max_element(row) - row.begin());
+      v_[cell] = std::min(horizon_, row[policy_[cell]]);
+    }
+  }
+
+  [[nodiscard]] const double& q(int triple) const override { return q_[triple]; }
+  [[nodiscard]] const double& v(int cell) const override { return v_[cell]; }
+  [[nodiscard]] Count numbers_sent() const override { return 0; }
+
+ private:
+  Tables<double> model_;
+  double horizon_;
+  double scale_;
+  std::vector<double> q_;
+  std::vector<double> visits_;
+  std::vector<double> v_;
+  Policy policy_;
+  std::vector<Count> limits_;
+};
+
+TEST(MyServer, FollowsThePaper) {
+  EXPECT_THAT(own_algorithm<MyServer>("mine"), fedq::testing::Implements("ucb-hoeffding"));
 }
 
 TEST(MyLearner, IsNotTheLearnerWithAnotherC) {

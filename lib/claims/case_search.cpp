@@ -1,5 +1,6 @@
 #include "case_search.hpp"
 
+#include "core/shrinking.hpp"
 #include "path_check.hpp"
 
 namespace fedq::claims {
@@ -70,18 +71,8 @@ Tried shrink(const CheckRequest& request, const Claim& claim, Tried best) {
     if (const auto shorter = best.source->shortened(best.tally.failing_path, best.tally.failing_round))
       walk.improves(*shorter, best);
   }
-  // Going on from the place of the last success, and not from the start, keeps this linear in the size of the model.
-  std::vector<AnyCase> candidates = best.source->simpler();
-  for (std::size_t next = 0, misses = 0; misses < candidates.size() && walk.budget > 0;) {
-    next %= candidates.size();
-    if (walk.improves(candidates[next], best)) {
-      candidates = best.source->simpler();
-      misses = 0;
-    } else {
-      ++next;
-      ++misses;
-    }
-  }
+  descend([&] { return best.source->simpler(); }, [&](const AnyCase& each) { return walk.improves(each, best); },
+          [&] { return walk.budget > 0; });
   return best;
 }
 

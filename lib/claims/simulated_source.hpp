@@ -1,11 +1,17 @@
 #pragma once
 
 #include "budget.hpp"
+#include "core/shrinking.hpp"
 #include "fedq/claims/statistics.hpp"
 #include "fedq/mdp/file.hpp"
-#include "neighbours.hpp"
+#include "mdp/edits.hpp"
 
 namespace fedq::claims {
+
+inline Count nudged(Count count, Count most, Random& random) {
+  const std::array choices{count - 1, count + 1, count / 2, count * 2, count / 30, count * 30};
+  return std::clamp<Count>(choices.at(random.below(choices.size())), 1, most);
+}
 
 /// What the sources of all simulated cases share. `length` is the setting that says how long a run is.
 template <Openable C, Count decltype(C::settings)::* length, int most_agents>
@@ -41,7 +47,7 @@ class SimulatedSource : public Source {
     const Count choice = random.below(8);
     if (choice == 0) next.settings.agents = static_cast<int>(nudged(next.settings.agents, most_agents, random));
     if (choice == 1) next.settings.*length = nudged(next.settings.*length, limits::episodes, random);
-    if (choice > 1) mutate(next.mdp, random);
+    if (choice > 1) mutate(next.mdp, [&](int size) { return static_cast<int>(random.below(size)); });
     next.name = "search";
     next.method = std::min(next.method, Method::exact);
     next.is_optional = true;

@@ -79,19 +79,10 @@ class ProgramLearner final : public Learner<double> {
   }
 
   void learn(const Counts& counts) override {
-    const Kernel& kernel = setting_->kernel;
     whole_.resize(counts.size());
     for (std::size_t agent = 0; agent < counts.size(); ++agent) {
-      whole_[agent].clear();
-      for (const Move& move : counts[agent]) {
-        const auto add = [&](int to, Count count) { whole_[agent].emplace_back(move.from, to, count); };
-        steps_ += static_cast<double>(move.count);
-        if (move.to < shape_.cells()) {
-          add(move.to, move.count);
-        } else {  // no sampler draws the last move
-          kernel.draw_many(kernel.row(shape_.triple(move.from, policy_[move.from])), move.count, random_, add);
-        }
-      }
+      for (const Move& move : counts[agent]) steps_ += static_cast<double>(move.count);
+      whole_[agent] = trace::with_last_moves(setting_->kernel, policy_, counts[agent], random_);
     }
     ask([&](trace::Served& program) { return program.learn(whole_, {}); });
   }

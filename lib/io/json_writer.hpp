@@ -23,6 +23,9 @@ void append_table(std::string& out, std::span<const int> sizes, std::invocable<i
 
 void append(std::string& out, std::integral auto whole) { out += fmt::format_int(whole).c_str(); }
 
+/// So that it reads back. One that is not finite is a string.
+void append(std::string& out, double x);
+
 /// Bytes that are not UTF-8 are replaced.
 void append_string(std::string& out, std::string_view text);
 

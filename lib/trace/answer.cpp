@@ -44,8 +44,10 @@ json::Value parse_answer(json::Document& document, const std::string& line) {
 Answer read_robust_answer(json::Value object, const Shape& shape, int agents) {
   object.allow_only({"q", "messages", "comment", "extra"});
   const auto append_pairs = [&](json::Value table, std::vector<double>& values) {
-    table.for_each_pair(shape.states, shape.actions,
-                        [&](json::Value entry) { values.push_back(finite_number(entry)); });
+    table.for_each_pair(shape.states, shape.actions, [&](json::Value entry) {
+      const auto non_finite = entry.non_finite();
+      values.push_back(non_finite ? *non_finite : finite_number(entry));
+    });
   };
   Answer answer;
   append_pairs(object.at("q"), answer.q);

@@ -1,6 +1,7 @@
 #include "fedq/trace/protocol.hpp"
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "fedq/core/error.hpp"
 #include "io/json_writer.hpp"
@@ -25,6 +26,35 @@ void append_dense(std::string& out, const Law<Rational>& law, int states) {
   json::append_table(out, std::array{states}, [&](int state) {
     if (outcome == law.end() || outcome->state != state) return void(out += "0.0");
     append_bare(out, (outcome++)->probability);
+  });
+}
+
+bool is_forger(const Forged& forged, int agent) { return !forged.empty() && !forged.at(agent).empty(); }
+
+std::string open_with_counts(const Header& header, const Counts& counts, const Forged& forged) {
+  const Shape& shape = tables_of(header.mdp).shape;
+  const int states = shape.states;
+  const auto sizes =
+      header.is_episodic() ? std::array{shape.horizon, states, states} : std::array{states, shape.actions, states};
+  std::vector<Count> dense;
+  std::string line = R"({"counts":)";
+  json::append_table(line, std::array{header.agents}, [&](int agent) {
+    if (is_forger(forged, agent)) return void(line += "null");
+    dense.assign(static_cast<std::size_t>(sizes[0]) * sizes[1] * states, 0);
+    for (const auto& [from, to, count] : counts.at(agent)) dense.at(from * states + to % states) += count;
+    json::append_table(line, sizes, [&](int i) { json::append(line, dense[i]); });
+  });
+  return line;
+}
+
+/// Null for an honest agent, if `honest` is empty.
+void append_messages(std::string& line, const Header& header, const Forged& forged, const std::vector<double>& honest) {
+  const Shape& shape = tables_of(header.mdp).shape;
+  json::append_table(line += R"(,"messages":)", std::array{header.agents}, [&](int agent) {
+    if (!is_forger(forged, agent) && honest.empty()) return void(line += "null");
+    json::append_table(line, std::array{shape.states, shape.actions}, [&](int pair) {
+      json::append(line, is_forger(forged, agent) ? forged[agent].at(pair) : honest.at(agent * shape.pairs() + pair));
+    });
   });
 }
 
@@ -72,26 +102,26 @@ std::string first_line(const Header& header, std::uint32_t seed) {
 }
 
 std::string counts_line(const Header& header, const Counts& counts, const Forged& forged) {
-  const Shape& shape = tables_of(header.mdp).shape;
-  const int states = shape.states;
-  const auto sizes =
-      header.is_episodic() ? std::array{shape.horizon, states, states} : std::array{states, shape.actions, states};
-  const auto is_forger = [&](int agent) { return !forged.empty() && !forged.at(agent).empty(); };
-  std::vector<Count> dense;
-  std::string line = R"({"counts":)";
-  json::append_table(line, std::array{header.agents}, [&](int agent) {
-    if (is_forger(agent)) return void(line += "null");
-    dense.assign(static_cast<std::size_t>(sizes[0]) * sizes[1] * states, 0);
-    for (const auto& [from, to, count] : counts.at(agent)) dense.at(from * states + to % states) += count;
-    json::append_table(line, sizes, [&](int i) { json::append(line, dense[i]); });
-  });
-  if (!header.is_episodic()) {
-    json::append_table(line += R"(,"messages":)", std::array{header.agents}, [&](int agent) {
-      if (!is_forger(agent)) return void(line += "null");
-      json::append_table(line, std::array{states, shape.actions},
-                         [&](int pair) { append_bare(line, Rational(forged[agent].at(pair))); });
-    });
-  }
+  std::string line = open_with_counts(header, counts, forged);
+  if (!header.is_episodic()) append_messages(line, header, forged, {});
+  return line + "}\n";
+}
+
+std::string round_line(const Header& header, const Counts& counts, const Forged& forged, const Answer& before,
+                       const Answer& after) {
+  const auto& [horizon, states, actions, stand_ins] = tables_of(header.mdp).shape;
+  std::string line = open_with_counts(header, counts, forged);
+  const auto append = [&](std::string_view key, const auto& table, std::vector<int> sizes) {
+    if (table.empty()) return;
+    if (std::ssize(table) > std::reduce(sizes.begin(), sizes.end(), 1, std::multiplies()))
+      sizes.insert(sizes.begin(), header.agents);
+    json::append_table(line += fmt::format(R"(,"{}":)", key), sizes, [&](int i) { json::append(line, table.at(i)); });
+  };
+  if (!header.is_episodic()) append_messages(line, header, forged, after.messages);
+  append("policy", before.policy, {horizon, states});
+  append("limits", before.limits, {horizon, states});
+  append("q", after.q, header.is_episodic() ? std::vector{horizon, states, actions} : std::vector{states, actions});
+  append("v", after.v, {horizon, states});
   return line + "}\n";
 }
 

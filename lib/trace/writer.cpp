@@ -14,12 +14,6 @@ namespace {
 
 using json::append;
 
-void append(std::string& out, double x) {
-  if (!std::isfinite(x)) return void(out += fmt::format("\"{}\"", x));
-  std::array<char, 32> text{};
-  out.append(text.data(), fmt::format_to(text.data(), FMT_COMPILE("{}"), x));
-}
-
 template <Ordered Number>
 void append(std::string& out, const Message<Number>& message) {
   constexpr std::array spellings{"", R"("nan")", R"("inf")", R"("-inf")"};
@@ -135,6 +129,20 @@ std::string to_line(const Shape& shape, const Epoch<Number>& epoch) {
   return out + "}\n";
 }
 
+Moves with_last_moves(const Kernel& kernel, const Policy& policy, const Moves& moves, Random& random) {
+  const Shape& shape = kernel.model().shape;
+  Moves complete;
+  for (const Move& move : moves) {
+    if (move.to < shape.cells()) {
+      complete.push_back(move);
+    } else {
+      kernel.draw_many(kernel.row(shape.triple(move.from, policy[move.from])), move.count, random,
+                       [&](int state, Count count) { complete.emplace_back(move.from, move.to + state, count); });
+    }
+  }
+  return complete;
+}
+
 void RoundWriter::append_samples(std::string& out, const Policy& policy, const Counts& counts) {
   const Shape shape = kernel_->model().shape;
   const bool in_order = form_ == SampleForm::episodes;
@@ -147,16 +155,7 @@ void RoundWriter::append_samples(std::string& out, const Policy& policy, const C
                          [&](int i) { append(out, moves[i].from % shape.states); });
       return;
     }
-    Moves complete;
-    for (const auto& [from, to, count] : moves) {
-      if (to < shape.cells()) {
-        complete.emplace_back(from, to, count);
-      } else {
-        kernel_->draw_many(kernel_->row(shape.triple(from, policy[from])), count, random_,
-                           [&, cell = from](int state, Count n) { complete.emplace_back(cell, state, n); });
-      }
-    }
-    append_counts(out, {shape.horizon, shape.states}, shape.states, std::move(complete));
+    append_counts(out, {shape.horizon, shape.states}, shape.states, with_last_moves(*kernel_, policy, moves, random_));
   });
 }
 

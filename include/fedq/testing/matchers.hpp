@@ -6,11 +6,13 @@
 #include <sstream>
 
 #include "fedq/claims/report.hpp"
+#include "fedq/oracle/drive.hpp"
 #include "fedq/oracle/verify.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): GoogleTest's own style
 namespace fedq::oracle {
 inline void PrintTo(const Verification& verification, std::ostream* out) { *out << describe(verification); }
+inline void PrintTo(const Drive& drive, std::ostream* out) { *out << describe(drive) << drive.trace; }
 }  // namespace fedq::oracle
 
 namespace fedq::claims {
@@ -35,6 +37,14 @@ MATCHER_P2(Diverges, rule, round, fmt::format("first breaks the rule `{}` in rou
     return divergence.rule == rule && divergence.round == round;
   });
 }
+
+/// Drives a learner, such as `own_algorithm` gives.
+inline auto Implements(const oracle::DriveRequest& request) {
+  return ::testing::ResultOf(
+      fmt::format("drive as {}", request.algorithm),
+      [request](const auto& learner) { return oracle::drive(request, learner); }, Conforms());
+}
+inline auto Implements(const char* algorithm) { return Implements(oracle::DriveRequest{algorithm}); }
 
 /// Vacuous and undecided claims do not match.
 MATCHER(AllHold, "has only claims that hold") {

@@ -25,6 +25,11 @@ using Forged = std::vector<std::vector<double>>;
 /// step too. In Robust Fed-Q it comes from a pair.
 std::string counts_line(const Header& header, const Counts& counts, const Forged& forged = {});
 
+/// The round as a line of a trace, which can also be sent in place of `counts_line`. It takes the policy and limits
+/// from the answer before the round, and from the one after it the tables that are there.
+std::string round_line(const Header& header, const Counts& counts, const Forged& forged, const Answer& before,
+                       const Answer& after);
+
 /// Refuses an answer that does not fit the run.
 Answer read_answer(const std::string& line, const Header& header);
 

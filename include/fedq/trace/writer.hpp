@@ -22,6 +22,9 @@ enum class SampleForm : std::uint8_t { episodes, counts };
 /// Whether each agent's moves still list its episodes one by one.
 bool lists_episodes(const Counts& counts, const Shape& shape);
 
+/// The moves with those of the last step drawn too, which no sampler does. They go to the cells of step H + 1.
+Moves with_last_moves(const Kernel& kernel, const Policy& policy, const Moves& moves, Random& random);
+
 /// Writes the rounds of a trace, all in one form. That can be `episodes` only if every round lists them.
 class RoundWriter {
  public:

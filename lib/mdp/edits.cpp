@@ -1,6 +1,6 @@
-#include "neighbours.hpp"
+#include "edits.hpp"
 
-namespace fedq::claims {
+namespace fedq {
 namespace {
 
 using Model = Tables<Rational>;
@@ -95,17 +95,8 @@ std::vector<Model> simpler_models(const Model& mdp) {
   return models;
 }
 
-std::vector<Count> smaller_counts(Count count) {
-  std::vector<Count> counts{1, count / 2, count - 1};
-  std::erase_if(
-      counts, [&](Count smaller) { return smaller < 1 || smaller >= count || (smaller > 8 && smaller + 1 == count); });
-  counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
-  return counts;
-}
-
-void mutate(Model& mdp, Random& random) {
+void mutate(Model& mdp, const std::function<int(int)>& below) {
   const Shape shape = mdp.shape;
-  const auto below = [&](int size) { return static_cast<int>(random.below(size)); };
   const auto share = [&] { return below(2) == 0 ? Rational(below(2)) : fraction(below(17), 16); };
   const auto law = [&] {
     const Rational first = below(2) == 0 ? fraction(1, 2) : share();
@@ -128,9 +119,4 @@ void mutate(Model& mdp, Random& random) {
   after_edit(mdp);
 }
 
-Count nudged(Count count, Count most, Random& random) {
-  const std::array choices{count - 1, count + 1, count / 2, count * 2, count / 30, count * 30};
-  return std::clamp<Count>(choices.at(random.below(choices.size())), 1, most);
-}
-
-}  // namespace fedq::claims
+}  // namespace fedq

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property
@@ -85,9 +85,10 @@ class Runs(Sequence[Run]):
         notes: What was assumed or adjusted.
     """
 
-    def __init__(self, native: _native.Played, history: io.StringIO | None) -> None:
-        self._native, self._history = native, history
-        self._heading, *self._lines = native.lines().splitlines()
+    def __init__(self, lines: bytes, tables: Callable[[int], tuple[Array, Array] | None],
+                 history: io.StringIO | None) -> None:
+        self._tables, self._history = tables, history
+        self._heading, *self._lines = lines.splitlines()
         self.settings: dict[str, Any] = json.loads(self._heading)
         self.notes: list[str] = self.settings.pop("notes")
 
@@ -103,7 +104,7 @@ class Runs(Sequence[Run]):
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
         row = self._row(self._lines[index])
-        return Run(**row, _tables=self._native.tables(row["path"]))
+        return Run(**row, _tables=self._tables(row["path"]))
 
     @staticmethod
     def _row(line: bytes) -> dict[str, Any]:
@@ -145,6 +146,10 @@ class Runs(Sequence[Run]):
                 axes.plot(rounds[x].to_numpy(), rounds[y].to_numpy(), color="C0", linewidth=1, alpha=0.6)
             axes.set(xlabel=x, ylabel=y, xscale="log", yscale="log" if y == "error" else "linear")
         return axes.figure
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        tables = {run.path: run._tables for run in self}
+        return Runs, (b"\n".join([self._heading, *self._lines]), tables.get, self._history)
 
     def _rest(self) -> list[str]:
         return [f"and {len(self) - ROWS_SHOWN} more"] if len(self) > ROWS_SHOWN else []
@@ -194,4 +199,5 @@ def simulate(mdp: Source, *, algorithm: str | None = None, learner: LearnerSourc
     for name, file in (("trace", trace), ("csv", kept or csv)):
         writers.append(getattr(file, "write", None))
         arguments[name] = "" if writers[-1] else file
-    return Runs(_native.simulate(make_request("simulate", arguments), *writers), kept)
+    played = _native.simulate(make_request("simulate", arguments), *writers)
+    return Runs(played.lines(), played.tables, kept)

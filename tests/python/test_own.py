@@ -157,4 +157,20 @@ def test_drive_robust_fed_q():
 def test_only_claims_that_hold_pass():
     assert assert_claims_hold("eq-22")["eq-22"].verdict == "holds"
     with pytest.raises(AssertionError, match="refuted"):
-        assert_claims_hold("lemma-f.1-lower", mdp=TINY, c=0, iota=1, episodes=10, learner=None)
+        assert_claims_hold("lemma-f.1-lower", mdp=TINY, c=0, iota=1, episodes=10)
+
+
+def test_a_check_replays_with_the_same_objects():
+    def first_message(inbox):
+        return inbox.messages[0]
+
+    @fedq.claim("no-regret")
+    def no_regret(path, judge):
+        judge.at_most(path.regret, 0)
+
+    results = [fedq.check(no_regret, mdp=TINY, learner=FedQ, episodes=20, paths=1)["no-regret"],
+               *fedq.check("x5*", mdp="forest", attack=lambda view: 10**6, aggregator=first_message, waive=True,
+                           paths=20, **ROBUST).values()]
+    broken = [each for each in results if each.counterexample]
+    assert len(broken) > 1
+    assert [each.counterexample.replay().verdict for each in broken] == [each.verdict for each in broken]

@@ -1,5 +1,6 @@
 import io
 import json
+import pickle
 import sys
 from fractions import Fraction
 
@@ -40,6 +41,8 @@ def test_runs_are_a_sequence_and_a_table():
     assert [run.path for run in runs[-2:]] == [23, 24] and runs[3] == fedq.simulate(TINY, episodes=100, path=3)[0]
     assert runs.column("regret").tolist() == [run.regret for run in runs]
     assert repr(runs).endswith("and 5 more") and "<td>and 5 more" in runs._repr_html_()
+    copy = pickle.loads(pickle.dumps(runs))
+    assert list(copy) == list(runs) and (copy[9].q == runs[9].q).all()
     assert repr(runs[0]).startswith("Run(path=0, episodes=")
     with pytest.raises(fedq.InputError, match="no 'error'"):
         runs.column("error")

@@ -1,8 +1,9 @@
 """The exact reference for federated Q-learning."""
 
 from ._arrays import from_arrays
+from ._catalogue import Catalogue, claims
 from ._check import check
-from ._claim import Catalogue, Claim, big_o, claim, claims, for_all
+from ._claim import Claim, big_o, claim, for_all
 from ._judge import Judge
 from ._model import Model, load
 from ._native import InputError

@@ -6,19 +6,18 @@ import inspect
 import json
 import operator
 import re
-import traceback
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, Literal, TypeAlias, Union, overload
+from typing import Any, Literal, TypeAlias, Union
 
 from . import _native
-from ._display import html_table, optional_import
 from ._judge import Judge
 from ._native import InputError
 from ._path import DiscountedFacts, DiscountedPath, Facts, Path
 from ._real import Real, RealLike
-from ._trial import Trial, Unsettled, here
+from ._running import judging, on_path, testing
+from ._trial import Trial
 from ._truth import Truth
 
 Kind: TypeAlias = Literal["sure", "identity", "high probability", "mean", "big-O", "observation"]
@@ -26,7 +25,6 @@ Expected: TypeAlias = Literal["holds", "refuted", "outgrown"]
 Condition: TypeAlias = Union[str, Callable[[Any], Union[Truth, bool]]]
 Body: TypeAlias = Callable[[_native.Trial], int]
 
-NO, UNKNOWN, YES = range(3)
 _defined: weakref.WeakValueDictionary[str, Claim] = weakref.WeakValueDictionary()
 
 
@@ -67,67 +65,6 @@ class Claim:
         return f"<Claim {self.id}: {self.statement}>" if self.statement else f"<Claim {self.id}>"
 
 
-def _within(trial: Trial, work: Callable[[], int]) -> int:
-    outer = here.trial, here.is_coarse
-    here.trial, here.is_coarse = trial, trial.native.is_coarse
-    try:
-        return work()
-    finally:
-        here.trial, here.is_coarse = outer
-
-
-def _with_line(error: Exception) -> str:
-    """The message, with the user's line that it came from."""
-    lines = [f" at {frame.f_code.co_filename.rpartition('/')[2]}:{line}"
-             for frame, line in traceback.walk_tb(error.__traceback__)
-             if frame.f_globals.get("__package__") != __package__]
-    return f"{error}{lines[-1] if lines else ''}"
-
-
-def _judging(id: str, is_big_o: bool, check: Callable[[Trial, Judge], object], native: _native.Trial) -> int:
-    trial = Trial(native)
-    trial.is_big_o = is_big_o
-    return _within(trial, partial(_judge, id, check, trial))
-
-
-def _judge(id: str, check: Callable[[Trial, Judge], object], trial: Trial) -> int:
-    say, judge = trial.native.say, Judge(trial)
-    try:
-        returned = check(trial, judge)
-        if returned is not None:
-            raise TypeError(f"the claim {id!r} returned a {type(returned).__name__}, which judges nothing: "
-                            "report each comparison with judge.at_most, judge.equal or judge.require")
-        if trial.has_read_values and not trial.knows_divergence:
-            judge.part("").require(~DiscountedPath(trial).diverged, "every aggregate is a number")
-        if not trial.has_judged:
-            say("skip", "the claim gave its judge no comparison; an `assert` is not one")
-    except (Unsettled, _native.Undefined) as error:
-        say("open", _with_line(trial.unsettled or error))
-    except _native.Lacking as error:
-        say("lacks", str(error))
-    if trial.unsettled is not None:
-        say("open", _with_line(trial.unsettled))
-        trial.unsettled = Unsettled()  # its traceback would keep the claim's columns
-    return YES
-
-
-def _testing(name: str, test: Callable[[Any], object], view: Callable[[Trial], object], native: _native.Trial) -> int:
-    trial = Trial(native)
-
-    def answer() -> int:
-        try:
-            truth = test(view(trial))
-        except (Unsettled, _native.Undefined):
-            return UNKNOWN
-        except _native.Lacking:
-            return NO
-        if not isinstance(truth, (Truth, bool)):
-            raise TypeError(f"the condition {name!r} must return a comparison or a bool, not {type(truth).__name__}")
-        return UNKNOWN if trial.unsettled else int((Truth(True) & truth).all()._native.text(0))
-
-    return _within(trial, answer)
-
-
 def _words(function: object) -> str:
     doc = function.__doc__ if inspect.isroutine(function) else None
     return " ".join((doc or "").split())
@@ -139,7 +76,7 @@ def _condition(argument: str, given: Condition, view: Callable[[Trial], object],
     if not callable(given):
         raise TypeError(f"`{argument}` takes the name of a ready-made one or a function, not {type(given).__name__}")
     name = _words(given).rstrip(".") or getattr(given, "__name__", "<lambda>").replace("<lambda>", label)
-    return name, partial(_testing, name, given, view)
+    return name, partial(testing, name, given, view)
 
 
 def _require_parameters(id: str, function: object, *positional: str, **named: str) -> None:
@@ -167,7 +104,8 @@ def _define(id: str, function: Callable[..., object], body: Callable[[], _native
             exponents: Mapping[str, float] | None = None) -> Claim:
     words = _words(function) if statement is None else statement
     steps, powers = _some(rests_on), dict(exponents or {})
-    made = _defined[id] = Claim(lambda: _native.stated(body(), id, source, words, kind, expected, powers, steps), function)
+    made = Claim(lambda: _native.stated(body(), id, source, words, kind, expected, powers, steps), function)
+    _defined[id] = made
     return made
 
 
@@ -182,14 +120,16 @@ def _on_runs(id: str, kind: Kind, check: Callable[[Any, Judge], object], on: str
     needs = [_condition("hypotheses", each, facts, f"its hypothesis {number}")
              for number, each in enumerate(_some(hypotheses), 1)]
     event = None if given is None else _condition("given", given, path, "its event")
-    body = partial(_judging, id, kind == "big-O", lambda trial, judge: check(path(trial), judge))
+    body = partial(judging, id, kind == "big-O", lambda trial, judge: check(path(trial), judge),
+                   partial(on_path, "HSAM" if on == "episodic" else "SAM"))
     return partial(_native.claim_on_runs, body, on == "discounted", needs, event, deltas)
 
 
 def claim(id: str, *, on: Literal["episodic", "discounted"] = "episodic",
           hypotheses: Condition | Iterable[Condition] = (), given: Condition | None = None, deltas: int = 0,
           kind: Kind | None = None, statement: str | None = None, source: str = "your own",
-          expected: Expected = "holds", rests_on: Iterable[str] = ()) -> Callable[[Callable[[Any, Judge], None]], Claim]:
+          expected: Expected = "holds",
+          rests_on: Iterable[str] = ()) -> Callable[[Callable[[Any, Judge], None]], Claim]:
     """Makes a claim about runs of a function of `(path, judge)`. Its docstring is the statement.
 
     Args:
@@ -271,53 +211,12 @@ def for_all(id: str, /, *, examples: Iterable[Sequence[int]] = (), kind: Kind = 
 
     def decorate(function: Callable[..., None]) -> Claim:
         def at(point: list[int]) -> Body:
-            return partial(_judging, id, False, lambda _, judge: function(judge, **dict(zip(ranges, map(Real, point)))))
+            values = {name: Real(value) for name, value in zip(ranges, point)}
+            return partial(judging, id, False, lambda _, judge: function(judge, **values),
+                           lambda _: "at " + ", ".join(f"{name}={value}" for name, value in values.items()))
 
         _require_parameters(id, function, "judge", **dict.fromkeys(ranges, ""))
         body = partial(_native.claim_on_points, at, box, points)
         return _define(id, function, body, kind, statement, source, expected, rests_on)
 
     return decorate
-
-
-class Catalogue(Sequence[Claim]):
-    """Some of the papers' claims, by position or by id."""
-
-    def __init__(self, natives: list[_native.Claim]) -> None:
-        self._natives = natives
-        self._claims = [Claim(partial(natives.__getitem__, row)) for row in range(len(natives))]
-
-    @overload
-    def __getitem__(self, key: int | str) -> Claim: ...
-
-    @overload
-    def __getitem__(self, key: slice) -> Catalogue: ...
-
-    def __getitem__(self, key: int | str | slice) -> Claim | Catalogue:
-        if isinstance(key, str):
-            return {each.id: each for each in self._claims}[key]
-        return Catalogue(self._natives[key]) if isinstance(key, slice) else self._claims[key]
-
-    def __contains__(self, item: object) -> bool:
-        return any(item in (each, each.id) for each in self._claims)
-
-    def __len__(self) -> int:
-        return len(self._claims)
-
-    def to_pandas(self) -> Any:
-        """A DataFrame with a row for each claim, indexed by id."""
-        names = "id", "source", "statement", "kind", "conditions", "expected"
-        rows = [[getattr(each, name) for name in names] for each in self]
-        return optional_import("pandas").DataFrame(rows, columns=names).set_index("id")
-
-    def _repr_html_(self) -> str:
-        return html_table(["id", "source", "statement", "kind", "conditions"],
-                          [(each.id, each.source, each.statement, each.kind, "; ".join(each.conditions)) for each in self])
-
-    def __repr__(self) -> str:
-        return _native.list_claims(self._natives)
-
-
-def claims(*patterns: str) -> Catalogue:
-    """The papers' claims: all of them, or those whose id matches one of the shell patterns."""
-    return Catalogue(_native.catalogue(patterns))

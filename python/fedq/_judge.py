@@ -103,7 +103,7 @@ class Judge:
         self._compare_once("mean_equal", left, right)
 
     def constant(self, left: RealLike, order: RealLike, *, mean: bool = False) -> None:
-        """left = O(order), in a claim of the kind "big-O". With `mean` it is E left, over the paths off its event too."""
+        """left = O(order), in a claim of the kind "big-O". With `mean`, paths off its event count too."""
         if not self._trial.is_big_o:
             raise TypeError('only a claim of the kind "big-O" has an order: use @fedq.big_o, or kind="big-O"')
         self._compare("mean_constant" if mean else "constant", real(left), real(order))

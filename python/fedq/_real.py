@@ -34,7 +34,7 @@ def _entry(x: object) -> object:
             f"the float {x} cannot enter an exact verdict: write a Fraction or a string, such as Fraction(1, 3) or "
             '"0.5". Python makes a float of int / int, int ** -1 and Fraction ** x, so start those from '
             "fedq.Real(...), and use fedq.sqrt, fedq.log and fedq.exp for those of math and NumPy")
-    raise TypeError(f"a Real is made of ints, Fractions or strings, or of a flat list of them, not of {type(x).__name__}")
+    raise TypeError(f"a Real is made of an int, a Fraction, a string or a flat list of them, not of {type(x).__name__}")
 
 
 def _column(x: object) -> _native.Column:

@@ -41,7 +41,7 @@ class Record:
 
     @classmethod
     def _names(cls) -> list[str]:
-        return [name for base in reversed(cls.__mro__) for name, field in vars(base).items() if isinstance(field, Field)]
+        return [name for base in reversed(cls.__mro__) for name, each in vars(base).items() if isinstance(each, Field)]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {', '.join(self._names())}>"

@@ -17,10 +17,11 @@ bool is_small_whole(const Real& x) { return x.bracket().low == x.bracket().high;
 Real screened(const Real& x, bool coarse) { return coarse ? lift(x, claims::Precision::screening) : x; }
 
 Real floor_real(const Real& x) {
-  if (is_small_whole(x) || !is_finite(x)) return x;
+  const Bracket ends(std::floor(x.bracket().low), std::floor(x.bracket().high));
+  if (ends.low == ends.high && std::abs(ends.low) < 0x1p53) return static_cast<Count>(ends.low);
+  if (!x.is_exact() && !is_finite(x)) return Real(ends);
   const Integer high = floor_of(x.upper());
-  if (x.is_exact() || certainly(x >= high)) return high;
-  return Real(Bracket(std::floor(x.bracket().low), std::floor(x.bracket().high)));
+  return certainly(x >= high) ? high : Real(ends);
 }
 
 /// A whole power that would fill the memory is enclosed.

@@ -70,6 +70,7 @@ def test_a_huge_power_is_enclosed():
 def test_rounding():
     assert fedq.floor(["-1/2", 3, fedq.sqrt(2)]).exact() == [-1, 3, 1] and math.ceil(fedq.log(3)) == 2
     assert fedq.ceil("5/2") == 3 and not fedq.floor(TWO).is_exact and "1/2" < fedq.floor(TWO) < "5/2"
+    assert fedq.floor(10**400 + Fraction(1, 2)).exact() == 10**400 and not fedq.floor(1 / (TWO - 2)).is_exact
     assert list(range(Real(3))) == [0, 1, 2]
     with pytest.raises(TypeError, match="fedq.floor"):
         int(Real("1/2"))

@@ -23,6 +23,7 @@ Checked judge_claims(request::Request asked, std::vector<claims::Claim> own, con
     });
   };
   return call("judging", [&](const Progress& progress) {
+    const Recycling recycling;
     asked.progress = progress;
     return request::check(asked, papers());
   });

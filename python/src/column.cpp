@@ -84,7 +84,8 @@ Column map_rows(std::string_view name, const Column& x, bool coarse) {
 Column sums(const Column& x, const Column* by, std::size_t groups, bool running, bool coarse) {
   const std::size_t rows = by != nullptr ? common_length({&x, by}) : x.values.size();
   return over_rows(rows, [&] {
-    Column totals{std::vector<Real>(groups), by == nullptr};
+    Column totals{.is_scalar = by == nullptr};
+    totals.values.resize(groups);
     Column so_far;
     so_far.values.reserve(running ? rows : 0);
     each_row(rows, [&](std::size_t row) {

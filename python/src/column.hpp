@@ -4,13 +4,14 @@
 
 #include "call.hpp"
 #include "fedq/number/real.hpp"
+#include "recycling.hpp"
 
 namespace fedq::python {
 
 /// What a fedq.Real or a fedq.Truth holds. It owns its numbers and never changes. An answer is its Truth's number, so
 /// that the least of two is their "and".
 struct Column {
-  std::vector<Real> values;
+  std::vector<Real, Recycled<Real>> values;
   bool is_scalar = false;  // its one value stands for every row
 
   [[nodiscard]] const Real& operator[](std::size_t row) const { return values[is_scalar ? 0 : row]; }

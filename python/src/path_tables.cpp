@@ -19,6 +19,7 @@ struct Table {
   Row (*rows)(const Owner&);
   Place (*place)(const Owner&, Row);
   std::vector<std::pair<std::string_view, Real (*)(const Owner&, Row)>> columns;
+  std::vector<std::pair<std::string_view, const std::vector<Real>& (*)(const Owner&)>> lists;  // found once, not by row
 };
 template <class Owner>
 using TablesOf = std::vector<std::pair<std::string_view, Table<Owner>>>;
@@ -129,7 +130,9 @@ const TablesOf<Path> of_paths{
        COLUMN(most, x.blocks[i].most), COLUMN(q_before, with(x, every_table).blocks[i].q_before),
        COLUMN(q_after, with(x, every_table).blocks[i].q_after), COLUMN(error, with(x, every_table).error(x.blocks[i])),
        COLUMN(q_star, x.facts->q_star[x.blocks[i].triple]), COLUMN(gap, x.facts->gap[x.blocks[i].triple]),
-       COLUMN(bonus, bonus_of(x, i)), COLUMN(noise, unrolled(x).noise[i]), COLUMN(carried, unrolled(x).carried[i])}}},
+       COLUMN(bonus, bonus_of(x, i))},
+      {{"noise", [](const Path& x) -> const auto& { return unrolled(x).noise; }},
+       {"carried", [](const Path& x) -> const auto& { return unrolled(x).carried; }}}}},
     {"visits",
      {ROWS(x.template shared<VisitIndex>().size()),
       place_of_visits,
@@ -222,6 +225,9 @@ std::function<Real(Row)> values_of(const Seen& seen, std::string_view table, std
     if (column == name) return [place = places_of(seen, table), of = part](Row row) { return Real(place(row).*of); };
   }
   return on_table(seen, table, [&](const auto& found, const auto& owner) -> std::function<Real(Row)> {
+    for (const auto& [name, list] : found.lists) {
+      if (column == name) return [&values = list(owner)](Row row) { return values[row]; };
+    }
     return [value = named(found.columns, column), &owner](Row row) { return value(owner, row); };
   });
 }

@@ -40,6 +40,34 @@ const std::pair<std::string_view, Relation> relations[] = {  // NOLINT(*-c-array
     {"mean_within", [](Judge& judge, const Sides& x) { judge.mean_at_most(x[0], x[1], x[2]); }},
     {"mean_equal", [](Judge& judge, const Sides& x) { judge.mean_equal(x[0], x[1]); }}};
 
+/// Calls `compare(row)` for each row, as if `name(row)` came before each. A name is kept only by the first failure and
+/// the greatest ratio, and costs as much as the comparison. So a batch is tried without, and redone if it has either.
+void judge_in_batches(Judge& judge, std::size_t rows, std::invocable<std::size_t> auto compare,
+                      std::invocable<std::size_t> auto name) {
+  constexpr std::size_t batch = 256;
+  const auto records = [&] {
+    const claims::Judgement& found = judge.outcome();
+    return std::pair(found.failure.has_value(), found.tightest ? std::optional(found.tightest->ratio) : std::nullopt);
+  };
+  bool expects_a_record = true;
+  for (std::size_t first = 0; first < rows; first += batch) {
+    throw_if_cancelled();
+    const std::size_t end = std::min(rows, first + batch);
+    const auto earlier = records();
+    if (!expects_a_record) {
+      const Judge before = judge.at({});
+      for (std::size_t row = first; row < end; ++row) compare(row);
+      if (records() == earlier) continue;
+      judge = before;
+    }
+    for (std::size_t row = first; row < end; ++row) {
+      name(row);
+      compare(row);
+    }
+    expects_a_record = records() != earlier;
+  }
+}
+
 }  // namespace
 
 Trial::Trial(const Seen& seen, Judge* judge)
@@ -110,23 +138,24 @@ void Trial::compare(const std::string& relation, const std::vector<const Column*
     const std::string_view comma = labels.part.empty() ? "" : ", ";
     std::string part = labels.part;
     Count named_round = -1;
-    each_row(count, [&](std::size_t row) {
-      Place place;
-      if (place_of) {
-        place = place_of(labels.index != nullptr ? row_at((*labels.index)[row], all) : row);
-      } else if (is_column) {
-        part.assign(labels.part).append(comma).append("row ").append(fmt::format_int(row).c_str());
-      }
-      // A failure that is placed in a round is confirmed on the rounds up to it. So here the round is only words.
-      if (labels.looks_ahead && place.round >= 0) {
-        if (std::exchange(named_round, place.round) != place.round)
-          part = fmt::format("{}{}round {}", labels.part, comma, place.round);
-        place.round = -1;
-      }
-      scope.judge.at(place);
-      if (!part.empty()) scope.judge.part(part);
-      judge_row(scope.judge, {sides, row, labels.left});
-    });
+    judge_in_batches(
+        scope.judge, count, [&](std::size_t row) { judge_row(scope.judge, {sides, row, labels.left}); },
+        [&](std::size_t row) {
+          Place place;
+          if (place_of) {
+            place = place_of(labels.index != nullptr ? row_at((*labels.index)[row], all) : row);
+          } else if (is_column) {
+            part.assign(labels.part).append(comma).append("row ").append(fmt::format_int(row).c_str());
+          }
+          // A failure that is placed in a round is confirmed on the rounds up to it. So here the round is only words.
+          if (labels.looks_ahead && place.round >= 0) {
+            if (std::exchange(named_round, place.round) != place.round)
+              part = fmt::format("{}{}round {}", labels.part, comma, place.round);
+            place.round = -1;
+          }
+          scope.judge.at(place);
+          if (!part.empty()) scope.judge.part(part);
+        });
   });
 }
 

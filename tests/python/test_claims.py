@@ -96,6 +96,7 @@ def test_a_failure_names_its_row_and_is_shrunk():
     (lambda b, judge: [judge.at_most(row.after, 1) for row in b], "round 2, step 0, state 0, action 0"),
     (lambda b, judge: judge.at(b[1]).equal(1, 2), "round 1, step 1, state 0, action 0"),
     (lambda b, judge: judge.at_most_attained([1, 2, 3], 2), "row 2"),
+    (lambda b, judge: judge.at_most(np.arange(9000) // 7777 * 5 + 1, 2), "row 7777"),
     (lambda b, judge: judge.at_most_from(1, b.after.max(), 2), "")])
 def test_places(compare, place):
     def check(path, judge):
@@ -104,6 +105,15 @@ def test_places(compare, place):
     result = judged(check, {"mdp": "flat:H=2,S=1,A=2,gap=1/2", "algorithm": "fedq-hoeffding", "agents": 1,
                             "episodes": 8, "numbers": "exact", "path": 0})
     assert result.verdict == "refuted" and result.counterexample.where == place
+
+
+def test_the_tightest_row_of_long_columns():
+    def check(path, judge):
+        for rows in range(20_000, 300_000, 40_000):
+            judge.at_most(fedq.where(fedq.Real(np.arange(rows)) == 123_456, 3, 1), 4)
+
+    result = judged(check, ONE)
+    assert result.tightest == 0.75 and result.tightest_at.endswith("row 123456")
 
 
 def test_a_bound_in_the_whole_run_is_not_confirmed_on_its_start():

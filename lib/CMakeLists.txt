@@ -12,6 +12,6 @@ target_include_directories(fedq
   PRIVATE .)
 target_link_libraries(fedq
   PUBLIC Boost::headers fmt::fmt fedq::mpfi fedq::mpfr fedq::gmp
-  PRIVATE fedq::flint TBB::tbb $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE fedq::flint TBB::tbb Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_precompile_headers(fedq PRIVATE
   <algorithm> <functional> <map> <memory> <optional> <span> <variant> <fmt/format.h> <boost/multiprecision/gmp.hpp>)

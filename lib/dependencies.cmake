@@ -2,6 +2,7 @@
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(TBB 2021 REQUIRED)
+find_package(Threads REQUIRED)
 foreach(name IN ITEMS gmp mpfr mpfi flint)
   if(NOT TARGET fedq::${name})
     find_library(FEDQ_${name}_LIBRARY ${name} REQUIRED)

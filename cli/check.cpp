@@ -28,7 +28,7 @@ void sort_words(request::Request& check) {
 
 bool print_verdicts(const request::Checked& checked, bool json) {
   io::print(json ? to_json(checked.report, checked.heading) : to_table(checked));
-  return checked.report.is_acceptable();
+  return checked.is_acceptable();
 }
 
 }  // namespace

@@ -52,8 +52,8 @@ Json first_line(const std::string& name) {
 std::optional<Shard> read_shard_option(const Arguments& arguments) {
   const auto text = arguments.text(option::shard);
   if (!text) return std::nullopt;
-  arguments.forbid({option::trace, option::csv, option::junit, option::report, option::save},
-                   "to a shard; `fedq merge` takes --junit and --report");
+  arguments.forbid({option::trace, option::csv, option::junit, option::report, option::save, option::expect},
+                   "to a shard; `fedq merge` takes --junit and --report, and --expect");
   return request::for_setting(option::shard, [&] {
     const std::size_t slash = text->find('/');
     if (slash == std::string::npos) refuse("{} is not K/N", quote(*text));

@@ -44,7 +44,7 @@ bool run_simulate(const Arguments& arguments) {
 }
 
 bool merge_simulation(const ShardSet& shards, const Arguments& merge) {
-  merge.forbid({option::junit, option::report}, "to the shards of a simulation");
+  merge.forbid({option::junit, option::report, option::expect}, "to the shards of a simulation");
   const bool json = merge.has(option::json) || shards.whole.arguments.has(option::json);
   shards.for_each_line(shard_joiner(json ? Wording::json : Wording::table, io::print));
   return true;

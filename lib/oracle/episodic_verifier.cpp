@@ -67,7 +67,8 @@ class EpisodicRules final : public Rules<trace::Round> {
       : mdp_(has_rewards ? trace::own_model(std::get<EpisodicMdp>(header.mdp)) : std::get<EpisodicMdp>(header.mdp)),
         parameters_(with_shape(std::move(parameters), header, mdp_.shape)),
         declared_(in_words(header.declared)),
-        findings_({Rule::policy, Rule::trigger, Rule::sampling, Rule::update, Rule::value}, tolerance),
+        findings_({Rule::policy, Rule::trigger, Rule::sampling, Rule::update, Rule::value}, tolerance,
+                  slips_of(parameters_, has_rewards)),
         tables_(mdp_, parameters_, header.declared, findings_),
         trigger_(parameters_, findings_),
         sampling_(tables_of(header.mdp), header.agents, true, findings_),
@@ -130,7 +131,7 @@ class EpisodicRules final : public Rules<trace::Round> {
   void judge(const trace::Round& round) {
     findings_.begin_round();
     const VisitLimits limits =
-        checked_limits(tables_.begin_round(round.policy).limits, mdp_.shape.cells(), parameters_.agents);
+        checked_limits(tables_.begin_round(round).limits, mdp_.shape.cells(), parameters_.agents);
     trigger_.judge(round, tables_.visits(), limits);
     tables_.finish_round(round);
     for (int agent = 0; agent < parameters_.agents; ++agent) {
@@ -141,6 +142,7 @@ class EpisodicRules final : public Rules<trace::Round> {
       observed_ ? observed_->judge(round, agent, draws_[agent]) : collect_draws(round, agent);
     }
     sampling_.judge(draws_, round.in_order);
+    if (parameters_.agents > 1 && std::ranges::count(has_played_, 0) == 0) findings_.blindness().expose(idle_agent_);
   }
 
   [[nodiscard]] int triple_of(const trace::Round& round, int cell) const {
@@ -206,6 +208,7 @@ class EpisodicRules final : public Rules<trace::Round> {
   std::vector<std::pair<Count, Count>> balance_;
   std::vector<SamplingRule::Draws> draws_;
   std::vector<int> has_played_;  // by agent
+  const Slip& idle_agent_ = slip_called(idle_agent);
 };
 
 /// Only the first round says whether the learner's tables have the model's states or the environment's own.
@@ -226,7 +229,8 @@ class RulesByFirstRound final : public Rules<trace::Round> {
   }
 
   [[nodiscard]] Verification result() const override {
-    return rules_ ? rules_->result() : Verification{.reason = "no round has q"};
+    return rules_ ? rules_->result()
+                  : Verification{.reason = "no round has q", .blind_to = known_slips(header_.algorithm)};
   }
 
  private:

@@ -10,7 +10,6 @@
 namespace fedq::oracle {
 namespace {
 
-constexpr std::string_view slip_found = "this is what a known slip gives";
 constexpr std::string_view drifted_q = "Q, after all its updates";
 constexpr double float32_mismatch = 2e-5;  // some hundreds of roundings at 6e-8
 
@@ -21,8 +20,11 @@ bool explains(double slip, const Divergence& d) {
   return miss <= 1e-6 * std::max(1.0, std::abs(slip)) && miss < std::abs(d.found - d.expected) / 1000;
 }
 
-Findings::Findings(std::initializer_list<Rule> rules, const Rational& tolerance)
-    : rules_(rules), tolerance_(tolerance), rough_tolerance_(to_double(tolerance)) {
+Findings::Findings(std::initializer_list<Rule> rules, const Rational& tolerance, Slips slips)
+    : rules_(rules),
+      tolerance_(tolerance),
+      rough_tolerance_(to_double(tolerance)),
+      blindness_(std::move(slips), rough_tolerance_) {
   if (tolerance < 0 || tolerance >= 1) refuse("the tolerance must be at least 0 and below 1");
 }
 
@@ -55,6 +57,7 @@ Divergence Findings::describe_drift(Divergence place, const Real& found, const R
 
 Verification Findings::result(Count updates, Count unjudged) const {
   Verification result{.verdict = Verdict::conforms, .rounds = round_, .unjudged_updates = unjudged, .drift = drift_};
+  result.blind_to = blindness_.blind_to();
   for (const Rule rule : rules_) {
     const State& state = states_[static_cast<std::size_t>(rule)];
     result.rules[rule] = state.checked && !state.unresolved ? Status::conforms : Status::unchecked;
@@ -100,15 +103,6 @@ void refuse_algorithm(std::string_view name) {
 
 std::string name_slips(const std::vector<std::string_view>& slips, std::string_view otherwise) {
   return slips.empty() ? std::string(otherwise) : fmt::format("{}: {}", slip_found, fmt::join(slips, "; or "));
-}
-
-std::string hint_for(const Divergence& divergence, const std::vector<std::pair<std::string_view, double>>& slips,
-                     std::string_view otherwise) {
-  std::vector<std::string_view> matches;
-  for (const auto& [name, value] : slips) {
-    if (explains(value, divergence)) matches.push_back(name);
-  }
-  return name_slips(matches, otherwise);
 }
 
 }  // namespace fedq::oracle

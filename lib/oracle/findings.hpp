@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "blindness.hpp"
 #include "fedq/mdp/model.hpp"
 #include "fedq/oracle/verification.hpp"
 
@@ -14,7 +15,9 @@ inline bool needs_fine_numbers(const Rational& tolerance) { return tolerance < d
 /// What each rule has come to so far.
 class Findings {
  public:
-  Findings(std::initializer_list<Rule> rules, const Rational& tolerance);
+  Findings(std::initializer_list<Rule> rules, const Rational& tolerance, Slips slips = {});
+
+  Blindness& blindness() { return blindness_; }
 
   void begin_round() { ++round_; }
   [[nodiscard]] Count round() const { return round_; }
@@ -63,6 +66,7 @@ class Findings {
   std::array<State, 6> states_;
   Real tolerance_;
   double rough_tolerance_;
+  Blindness blindness_;
   double largest_mismatch_ = 0;  // relative
   double drift_ = 0;
   Count round_ = 0;
@@ -73,11 +77,20 @@ class Findings {
 /// Whether the value that a slip would give is the one found, even if that went through float32.
 bool explains(double slip, const Divergence& d);
 
+inline constexpr std::string_view slip_found = "this is what a known slip gives";
+
 /// "this is what A would give, or B", or `otherwise` if there is no slip.
 std::string name_slips(const std::vector<std::string_view>& slips, std::string_view otherwise);
 
-/// Names those of the slips, each with the value that it would give, that explain the divergence.
-std::string hint_for(const Divergence& divergence, const std::vector<std::pair<std::string_view, double>>& slips,
-                     std::string_view otherwise);
+/// Names those of the slips whose function `member` gives the value found.
+template <std::semiregular Function>
+std::string hint_for(const Divergence& d, const Slips& slips, Function Slip::* member, const auto& inputs,
+                     std::string_view otherwise) {
+  std::vector<std::string_view> matches;
+  for (const Slip* slip : slips) {
+    if (slip->*member != nullptr && explains((slip->*member)(inputs), d)) matches.push_back(slip->name);
+  }
+  return name_slips(matches, otherwise);
+}
 
 }  // namespace fedq::oracle

@@ -1,5 +1,6 @@
 #include <ranges>
 
+#include "epoch_slips.hpp"
 #include "fedq/core/error.hpp"
 #include "fedq/number/interval.hpp"
 #include "fedq/number/text.hpp"
@@ -51,7 +52,8 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
         agents_(header.agents),
         buckets_(header.pair_buckets.empty() ? std::vector(1, header.buckets) : header.pair_buckets),
         aggregator_(header.aggregator),
-        findings_({Rule::sampling, Rule::message, Rule::update}, tolerance),
+        findings_({Rule::sampling, Rule::message, Rule::update}, tolerance, slips_among(among::robust_fed_q)),
+        slips_(mdp, header.alpha, findings_.blindness()),
         sampling_(mdp, header.agents, false, findings_),
         draws_(header.agents) {
     const auto quick = [&](const Rational& x) {
@@ -71,6 +73,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
     if (!epoch.pair_buckets.empty()) buckets_ = epoch.pair_buckets;
     require_fit(epoch);
     findings_.begin_round();
+    slips_.begin_epoch(q_, epoch.q);
     const std::vector<Real> values = robust::greedy_values(shape_, q_);
     const std::vector<Real> own_values = robust::greedy_values(shape_, own_);
     own_messages_ = epoch.messages;
@@ -144,23 +147,13 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
       rest = rest.subspan(samples.size());
       const auto& message = epoch.messages[pair][agent];
       const Real expected = robust::local_message(rewards_[pair], discount_, samples, values);
+      slips_.see_message(samples, expected);
       own_messages_[pair][agent] = {robust::local_message(rewards_[pair], discount_, samples, own_values)};
       findings_.judge(Rule::message, message.is_finite() ? findings_.agrees(message.value, expected) : Truth::no, [&] {
         Divergence d = at_pair(pair, "message", expected, rough(message));
-        const double mean = to_double(robust::local_message<Real>(0, 1, samples, values));
-        const double reward = to_double(rewards_[pair]);
         d.agent = agent;
         d.equation = "message = R + gamma (mean of max_a Q(s', a) over the samples)";
-        d.inputs = {{"R", reward}, {"gamma", to_double(discount_)}, {"mean next value", mean}};
-        d.hint = hint_for(
-            d,
-            {{"no discount", reward + mean},
-             {"the difference from Q, in place of the target", d.expected - to_double(q_[pair])},
-             {"a message already relaxed by alpha", to_double(robust::relax(q_[pair], expected, alpha_))},
-             {"the table from after the epoch",
-              to_double(
-                  robust::local_message(rewards_[pair], discount_, samples, robust::greedy_values(shape_, epoch.q)))}},
-            "an agent makes no local update within an epoch; give null as the counts of one that is not honest");
+        slips_.explain_message(samples, d);
         return d;
       });
     }
@@ -178,27 +171,12 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
     }
     const Real low = robust::relax(q_[pair], *range.first, alpha_);
     const Real high = robust::relax(q_[pair], *range.second, alpha_);
+    const EpochSlips::Update update{pair, messages, buckets_[pair % buckets_.size()], *range.first, *range.second};
+    slips_.see_update(update, low, high);
     findings_.judge(Rule::update, findings_.is_between(found, low, high), [&] {
       Divergence d = at_pair(pair, "Q", to_double(found) < to_double(low) ? low : high, to_double(found));
-      const double q = to_double(q_[pair]);
-      const double alpha = to_double(alpha_);
-      const double least = to_double(range.first.value());
-      const double most = to_double(range.second.value());
       d.equation = "Q <- (1 - alpha) Q + alpha (a median of the bucket means)";
-      d.inputs = {{"Q", q}, {"alpha", alpha}, {"least median", least}, {"greatest median", most}};
-      std::vector<trace::Message<double>> plain;
-      for (const auto& message : messages) plain.push_back({to_double(message.value), message.kind});
-      const auto with_buckets = [&](int count) {
-        return robust::relax(q, robust::median_of_means<double>(plain, robust::deal_buckets(agents_, count)).value,
-                             alpha);
-      };
-      d.hint = hint_for(d,
-                        {{"plain averaging", with_buckets(1)},
-                         {"the median of the messages, with no buckets", with_buckets(agents_)},
-                         {"alpha and 1 - alpha swapped", robust::relax(q, (least + most) / 2, 1 - alpha)},
-                         {"no relaxation by alpha", (least + most) / 2}},
-                        "the buckets must be those that the trace states, for all pairs or for each, and the median is "
-                        "taken for each pair apart");
+      slips_.explain_update(update, d);
       return d;
     });
   }
@@ -217,6 +195,7 @@ class RobustRules final : public Rules<trace::Epoch<Real>> {
   std::vector<trace::Buckets> buckets_;  // one for all pairs, or one for each
   std::string aggregator_;
   Findings findings_;
+  EpochSlips slips_;
   SamplingRule sampling_;
   std::vector<SamplingRule::Draws> draws_;
   Real alpha_;

@@ -57,7 +57,12 @@ void SamplingRule::judge(const std::vector<Draws>& by_agent, bool in_order) {
     }
   }
   for (Pair& pair : pairs_) test_independence(pair, by_agent[pair.first], by_agent[pair.second], in_order);
-  for (const int triple : touched_) test_fit(triple);
+  look_for_sharing(by_agent, in_order);
+  Blindness& blindness = findings_.blindness();
+  for (const int triple : touched_) {
+    test_fit(triple);
+    if (blindness.is_open(transposing_) && would_show_transposing(triple)) blindness.expose(transposing_);
+  }
   touched_.clear();
 }
 
@@ -82,7 +87,11 @@ void SamplingRule::tally(int agent, const Draw& draw) {
   row.seen[outcome] += draw.count;
   const bool was_due = row.total >= row.next_test;
   row.total += draw.count;
-  if (row.total >= row.next_test && !was_due && row.seen.size() > 1) touched_.push_back(draw.triple);
+  if (row.total >= row.next_test && !was_due) touched_.push_back(draw.triple);
+}
+
+double SamplingRule::misfit_alarm() const {
+  return std::log(static_cast<double>(rows_.size()) / false_alarm_per_family);
 }
 
 // The likelihood ratio of the Dirichlet(1/2, ..., 1/2) mixture to the model's row.
@@ -90,6 +99,7 @@ void SamplingRule::test_fit(int triple) {
   Row& row = rows_[triple % rows_.size()];
   const Law<double>& law = model_.next(triple);
   row.next_test = row.total + 1 + row.total / 64;
+  if (law.size() == 1) return;
   const auto total = static_cast<double>(row.total);
   const double half_width = static_cast<double>(law.size()) / 2;
   double log_ratio = reduced_log_gamma(0, half_width) - reduced_log_gamma(total, half_width);
@@ -100,7 +110,7 @@ void SamplingRule::test_fit(int triple) {
     log_ratio += term + (seen > 0 ? reduced_log_gamma(seen, 0.5) - std::log(std::numbers::pi) / 2 : 0);
     worst = std::max(worst, {term, j});
   }
-  const bool fits = log_ratio < std::log(static_cast<double>(rows_.size()) / false_alarm_per_family);
+  const bool fits = log_ratio < misfit_alarm();
   findings_.judge(Rule::sampling, fits ? Truth::yes : Truth::no, [&] {
     Divergence d = at(triple);
     d.quantity = fmt::format("share of moves to state {}", law[worst.second].state);
@@ -108,9 +118,7 @@ void SamplingRule::test_fit(int triple) {
     d.found = static_cast<double>(row.seen[worst.second]) / total;
     d.equation = "the moves so far do not fit the model's row";
     d.inputs = {{"moves", total}, {"log likelihood ratio", log_ratio}};
-    d.hint =
-        "known slips give this: a kernel normalised along one axis and sampled along another; or many agents that "
-        "share one random stream";
+    d.hint = fmt::format("known slips give this: {}; or many agents that share one random stream", transposing_.name);
     return d;
   });
 }
@@ -134,13 +142,14 @@ double SamplingRule::log_chance(std::span<const Draw> draws) const {
 }
 
 // A fair bet that the second agent draws what the first drew. Where moves are sure it neither wins nor loses.
-void SamplingRule::test_independence(Pair& pair, const Draws& first, const Draws& second, bool in_order) {
+void SamplingRule::bet_on_sharing(Pair& pair, const Draws& first, const Draws& second, bool in_order,
+                                  double enough) const {
   const auto round = static_cast<double>(findings_.round());
   pair.wealth += 1 / (round * (round + 1));  // these add up to 1, and let the sharing begin late
-  const double alarm = static_cast<double>(pairs_.size()) / false_alarm_per_family;
+
   const auto bet = [&](double payout) { pair.wealth *= 1 - stake + stake * payout; };
   if (in_order) {
-    for (std::size_t i = 0; i < std::min(first.size(), second.size()) && pair.wealth < alarm; ++i) {
+    for (std::size_t i = 0; i < std::min(first.size(), second.size()) && pair.wealth < enough; ++i) {
       if (first[i].triple != second[i].triple || std::min(first[i].state, second[i].state) < 0) continue;
       const int outcome = first[i].state == second[i].state ? outcome_of(first[i]) : -1;
       bet(outcome < 0 ? 0 : 1 / model_.next(first[i].triple)[outcome].probability);
@@ -148,13 +157,17 @@ void SamplingRule::test_independence(Pair& pair, const Draws& first, const Draws
   } else if (!first.empty() && !second.empty()) {
     bet(first == second ? std::exp(-log_chance(first)) : 0);
   }
-  if (pair.wealth < alarm) return;
+}
+
+double SamplingRule::sharing_alarm() const { return static_cast<double>(pairs_.size()) / false_alarm_per_family; }
+
+void SamplingRule::test_independence(Pair& pair, const Draws& first, const Draws& second, bool in_order) {
+  bet_on_sharing(pair, first, second, in_order, sharing_alarm());
+  if (pair.wealth < sharing_alarm()) return;
   findings_.judge(Rule::sampling, Truth::no, [&] {
     Divergence d{{.agent = pair.second}, Rule::sampling, "odds against independence", 1, std::min(pair.wealth, 1e300)};
     d.equation = fmt::format("agents {} and {} draw the same random moves", pair.first, pair.second);
-    d.hint =
-        "the agents share one random stream; a known slip gives this: an environment copied together with its random "
-        "stream";
+    d.hint = fmt::format("the agents share one random stream; a known slip gives this: {}", sharing_.slip->name);
     return d;
   });
 }

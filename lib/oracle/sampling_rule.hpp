@@ -43,8 +43,13 @@ class SamplingRule {
   [[nodiscard]] Divergence at(int triple) const;
   void tally(int agent, const Draw& draw);
   void test_fit(int triple);
+  void bet_on_sharing(Pair& pair, const Draws& first, const Draws& second, bool in_order, double enough) const;
   void test_independence(Pair& pair, const Draws& first, const Draws& second, bool in_order);
   [[nodiscard]] double log_chance(std::span<const Draw> draws) const;
+  [[nodiscard]] double sharing_alarm() const;
+  [[nodiscard]] double misfit_alarm() const;
+  void look_for_sharing(const std::vector<Draws>& by_agent, bool in_order);
+  [[nodiscard]] bool would_show_transposing(int triple);
 
   Tables<double> model_;
   bool has_steps_;
@@ -52,6 +57,10 @@ class SamplingRule {
   std::vector<Row> rows_;  // steps that share a row of the model share its tally
   std::vector<int> touched_;
   std::vector<Pair> pairs_;
+  Watch sharing_{&slip_called(shared_stream)};
+  Pair twins_{};  // an agent, and a copy of it
+  const Slip& transposing_ = slip_called(kernel_transposed);
+  std::vector<double> columns_;  // by row of the model: the sum of the chances of coming to its state by its action
 };
 
 }  // namespace fedq::oracle

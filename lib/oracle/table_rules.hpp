@@ -3,6 +3,7 @@
 #include "fedq/trace/environment.hpp"
 #include "replay.hpp"
 #include "table_divergences.hpp"
+#include "table_watch.hpp"
 
 namespace fedq::oracle {
 
@@ -18,12 +19,11 @@ class TableRules {
         findings_(findings),
         bonus_cap_((parameters.c * sqrt(pow(Real(shape_.horizon), 3) * parameters.iota) / 2).bracket()),
         v0_(spread_out<Number>(declared.v0, shape_.horizon, shape_.cells(), "v0")),
-        visits_(shape_.triples()),
-        first_round_(shape_.cells() + 1),
+        history_(parameters),
+        watch_(history_, findings.blindness()),
         row_(shape_.actions),
-        before_(shape_.cells()),
-        values_before_(shape_.cells() + 1),
-        best_before_(shape_.cells() + 1) {
+        before_(shape_.cells()) {
+    std::ranges::transform(mdp.rewards, std::back_inserter(rewards_), from_rational<double>);
     const LearnerMaker<Number> make = learner_maker<Number>(mdp, parameters);
     learner_ = make();
     own_ = make();
@@ -35,26 +35,22 @@ class TableRules {
       }
     }
     for (int triple = 0; triple < shape_.triples(); ++triple) q_.emplace_back(learner_->q(triple));
+    remember_q();
+    history_.earlier_q = history_.q;
   }
 
   /// Judges the policy and has the learner follow it.
-  Broadcast begin_round(const Policy& policy) {
+  Broadcast begin_round(const trace::Round& round) {
+    const Policy& policy = round.policy;
+    if (q_was_logged_) std::ranges::for_each(visited_, [&](int cell) { watch_.see_choice(cell); });
+    history_.values.swap(history_.earlier_values);
     for (int cell = 0; cell < shape_.cells(); ++cell) {
       const int triple = shape_.triple(cell, policy[cell]);
       const Real best = best_q(cell);
-      best_before_[cell] = to_double(best);
-      values_before_[cell] = to_double(learner_->v(cell));
+      history_.values[cell] = to_double(learner_->v(cell));
       const bool is_the_best = q_[triple].bracket().low == best.bracket().low && best_action(cell) == policy[cell];
       findings_.judge(Rule::policy, is_the_best ? Truth::yes : compare(q_[triple], best, q_was_logged_), [&] {
-        Divergence d{shape_.place_of_triple(triple)};
-        d.quantity = "action";
-        d.expected = best_action(cell);
-        d.found = policy[cell];
-        d.equation = fmt::format("{}the policy plays an action of greatest Q", properties_.paper_rate ? "(13) " : "");
-        d.inputs = {{"greatest Q", to_double(best)}, {"Q of the action played", to_double(q_[triple])}};
-        d.hint = "a line's policy is the one played in its round, greedy for the q of the line before";
-        if (properties_.paper_rate && possibly(q_[triple] >= shape_.horizon))
-          d.hint = "a known slip gives this: the policy is taken from Q capped at H";
+        Divergence d = describe_choice(scene(round), cell, best_action(cell));
         if (!q_was_logged_)
           d.hint += "; that line has no q, so the replayed table was used, and the update may be the cause";
         return d;
@@ -67,16 +63,23 @@ class TableRules {
   void finish_round(const trace::Round& round) {
     replay(round);
     if (!round.q.empty()) judge_q(round);
+    misses_q_ |= !q_was_logged_;
     q_was_logged_ = !round.q.empty();
+    remember_q();
+    history_.policy = round.policy;
     judge_v(round);
   }
 
   /// N by triple.
-  [[nodiscard]] const std::vector<Count>& visits() const { return visits_; }
+  [[nodiscard]] const std::vector<Count>& visits() const { return history_.visits; }
   [[nodiscard]] Verification result() const {
     const Count checked = checked_.case_1 + checked_.case_2;
     Verification result = findings_.result(checked, pending_.case_1 + pending_.case_2 - checked);
     result.updates = checked;
+    for (KnownSlip& slip : result.blind_to) {
+      if ((misses_q_ || !has_logged_q_) && slip.rule != Rule::trigger && slip.rule != Rule::sampling)
+        slip.remedy = "log q in every round";
+    }
     if (is_lost_ && result.verdict == Verdict::incomplete) {
       result.reason =
           fmt::format("{} is defined for the model's own rewards, so its updates from others cannot be judged",
@@ -103,7 +106,8 @@ class TableRules {
   }
 
   [[nodiscard]] UpdateInputs::Entry entry(int triple) const {
-    return {visits_[triple], to_double(learner_->q(triple)), to_double(learner_->bonus(triple).value_or(Number())),
+    return {history_.visits[triple], to_double(learner_->q(triple)),
+            to_double(learner_->bonus(triple).value_or(Number())),
             to_double(learner_->variance(triple).value_or(Number()))};
   }
 
@@ -116,10 +120,8 @@ class TableRules {
     }
     std::ranges::sort(visited_);
     visited_.erase(std::unique(visited_.begin(), visited_.end()), visited_.end());
-    for (const int cell : visited_) {
-      before_[cell] = entry(triple_of(cell));
-      if (first_round_[cell] == 0) first_round_[cell] = findings_.round();
-    }
+    for (const int cell : visited_) before_[cell] = entry(triple_of(cell));
+    history_.add(round, findings_.round());
     if (!round.observed.empty() && dynamic_cast<FedQ<Number>*>(learner_.get()) == nullptr &&
         has_other_rewards(round, mdp_)) {
       is_lost_ = true;
@@ -130,12 +132,11 @@ class TableRules {
     Reports<Number> reports;
     std::vector<int> open_cells;
     for (int agent = 0; const Moves& moves : round.counts) {
-      for (const Move& move : moves) visits_[triple_of(move.from)] += move.count;
       const bool is_split =
           properties_.paper_rate && round.in_order && std::ranges::any_of(moves, is_case_1, &Move::from);
       reports.add(round, agent++, is_split, shape_);
       for (std::size_t i = 1; properties_.paper_rate && !round.in_order && i < moves.size(); ++i) {
-        const bool differ = values_before_[moves[i].to] != values_before_[moves[i - 1].to];
+        const bool differ = history_.values[moves[i].to] != history_.values[moves[i - 1].to];
         if (moves[i].from == moves[i - 1].from && is_case_1(moves[i].from) && differ)
           open_cells.push_back(moves[i].from);
       }
@@ -150,7 +151,7 @@ class TableRules {
       q_[triple] = Real(learner_->q(triple));
       ++(is_case_1(cell) ? pending_.case_1 : pending_.case_2);
       if (properties_.is_bernstein() &&
-          certainly(Real(learner_->bonus(triple).value()) * sqrt(Real(Bracket(visits_[triple]))) < bonus_cap_))
+          certainly(Real(learner_->bonus(triple).value()) * sqrt(Real(Bracket(history_.visits[triple]))) < bonus_cap_))
         ++pending_.variance;
     }
     for (const int cell : open_cells) leave_open(cell, round.policy[cell]);
@@ -161,7 +162,7 @@ class TableRules {
   void leave_open(int cell, int action) {
     own_.reset();
     const double spread =
-        2 * std::abs(std::ranges::max(values_before_, {}, [](double value) { return std::abs(value); }));
+        2 * std::abs(std::ranges::max(history_.values, {}, [](double value) { return std::abs(value); }));
     q_[shape_.triple(cell, action)] += Real(Bracket(-spread, spread));
     adopt(cell);
   }
@@ -170,10 +171,33 @@ class TableRules {
     std::ranges::transform(std::span(q_).subspan(shape_.triple(cell, 0), shape_.actions), row_.begin(),
                            from_real<Number>);
     learner_->adopt_q(cell, row_);
-    if (!v0_.empty() && first_round_[cell] == 0) learner_->adopt_v(cell, v0_[cell]);
+    if (!v0_.empty() && history_.first_round[cell] == 0) learner_->adopt_v(cell, v0_[cell]);
+  }
+
+  void remember_q() {
+    history_.q.swap(history_.earlier_q);
+    std::ranges::transform(q_, history_.q.begin(), [](const Real& q) { return to_double(q); });
+  }
+
+  [[nodiscard]] UpdateInputs inputs_of(int triple) const {
+    return {triple / shape_.pairs(), rewards_[triple % rewards_.size()], before_[triple / shape_.actions],
+            entry(triple)};
+  }
+
+  void watch_q(const trace::Round& round) {
+    for (int triple = 0; !has_logged_q_ && triple < shape_.triples(); ++triple) {
+      if (shape_.has(triple) && history_.visits[triple] == 0) watch_.see_start(triple, q_[triple].bracket());
+    }
+    has_logged_q_ = true;
+    if (!q_was_logged_ || !properties_.paper_rate) return;
+    for (const int cell : visited_) {
+      const int triple = shape_.triple(cell, round.policy[cell]);
+      watch_.see_update(round, cell, inputs_of(triple), q_[triple].bracket(), findings_.round() == 1);
+    }
   }
 
   void judge_q(const trace::Round& round) {
+    watch_q(round);
     for (int triple = 0; triple < std::ssize(round.q); ++triple) {
       const bool is_real = triple < shape_.triples();
       if (!shape_.has(triple)) continue;
@@ -192,10 +216,10 @@ class TableRules {
     for (int cell = 0; cell < std::ssize(round.v); ++cell) {
       const bool is_real = cell < shape_.cells();
       const Real expected = is_real ? Real(learner_->v(cell)) : Real();
+      if (is_real && q_was_logged_) watch_.see_value(cell, expected);
       if (is_real && is_finite(round.v[cell])) learner_->adopt_v(cell, from_real<Number>(round.v[cell]));
-      findings_.judge(Rule::value, compare(round.v[cell], expected, q_was_logged_), [&] {
-        return describe_value(scene(round), cell, to_double(expected), is_real ? to_double(best_q(cell)) : 0);
-      });
+      findings_.judge(Rule::value, compare(round.v[cell], expected, q_was_logged_),
+                      [&] { return describe_value(scene(round), cell, to_double(expected)); });
     }
   }
 
@@ -212,14 +236,12 @@ class TableRules {
   }
 
   [[nodiscard]] Scene scene(const trace::Round& round) const {
-    return {parameters_, round, findings_.round(), values_before_, best_before_, first_round_};
+    return {parameters_, round, history_, findings_.blindness().slips()};
   }
 
   [[nodiscard]] Divergence describe(const trace::Round& round, int triple) const {
     if (triple >= shape_.triples()) return describe_update(scene(round), triple, 0, {});
-    Divergence d = describe_update(
-        scene(round), triple, to_double(q_[triple]),
-        {triple / shape_.pairs(), to_double(mdp_.reward(triple)), before_[triple / shape_.actions], entry(triple)});
+    Divergence d = describe_update(scene(round), triple, to_double(q_[triple]), inputs_of(triple));
     if (!q_was_logged_) d.hint += "; the line before has no q, so the cause may lie in an earlier round";
     return d;
   }
@@ -234,15 +256,17 @@ class TableRules {
   Real bonus_cap_;                        // c' sqrt(H^3 iota) / 2
   std::vector<Number> v0_;                // by cell, if it was declared
   std::vector<Real> q_;                   // as last logged, or as replayed since
-  std::vector<Count> visits_;
-  std::vector<Count> first_round_;  // by cell: of its first visit, or 0
+  TableHistory history_;
+  TableWatch watch_;
+  std::vector<double> rewards_;
   std::vector<Number> row_;
   std::vector<int> visited_;                 // the cells of this round
   std::vector<UpdateInputs::Entry> before_;  // by cell: the played triple before this round, if it was visited
-  std::vector<double> values_before_;
-  std::vector<double> best_before_;  // by cell: max_a Q before this round
+
   bool q_was_logged_ = true;
-  bool is_lost_ = false;  // the replay could not use the rewards that were observed
+  bool has_logged_q_ = false;  // in any round
+  bool misses_q_ = false;      // in any but the last
+  bool is_lost_ = false;       // the replay could not use the rewards that were observed
   Updates pending_;
   Updates checked_;
 };

@@ -1,42 +1,76 @@
 #include "trigger_rule.hpp"
 
-#include <cmath>
-
 namespace fedq::oracle {
 namespace {
 
 constexpr auto general_hint = "each agent tests its own counts of this round, at every step, after every episode";
 
-struct ThresholdSlip {
-  std::string_view name;
-  double (*threshold)(double visits, double agents, double span);
-};
-
-constexpr std::array<ThresholdSlip, 8> threshold_slips{{
-    {"a threshold computed in floating point", [](double n, double m, double l) { return std::floor(1 / l / m * n); }},
-    {"a threshold computed in floating point, from 1 / (M H (H + 1))",
-     [](double n, double m, double l) { return std::floor(1 / (l * m) * n); }},
-    {"a threshold rounded up", [](double n, double m, double l) { return std::ceil(n / (m * l)); }},
-    {"a threshold rounded to the nearest", [](double n, double m, double l) { return std::floor(n / (m * l) + 0.5); }},
-    {"a threshold without the factor M", [](double n, double, double l) { return std::floor(n / l); }},
-    {"visit counts that start at 1", [](double n, double m, double l) { return std::floor((n + 1) / (m * l)); }},
-    {"stopping only past the threshold",
-     [](double n, double m, double l) { return std::max(1.0, std::floor(n / (m * l))) + 1; }},
-    {"a round after every episode", [](double, double, double) { return 1.0; }},
-}};
+// A learner whose limit is too high plays on. It may get away with that, if another cell ends the round at once.
+constexpr int rounds_to_be_sure = 8;
 
 }  // namespace
 
 TriggerRule::TriggerRule(Parameters parameters, Findings& findings)
-    : parameters_(std::move(parameters)), findings_(findings), own_(parameters_.shape.cells()) {}
+    : parameters_(std::move(parameters)),
+      findings_(findings),
+      own_(parameters_.shape.cells()),
+      // A miscount need not reach the limits, so only the tables can clear it.
+      watches_(findings.blindness().watch(
+          [](const Slip& slip) { return slip.limit != nullptr && slip.update == nullptr; })) {}
 
 void TriggerRule::judge(const trace::Round& round, std::span<const Count> visits, const VisitLimits& limits) {
   if (findings_.has_diverged(Rule::trigger)) return;
   std::optional<Divergence> divergence = std::exchange(ended_early_, std::nullopt);
+  if (!divergence && !round.limits.empty()) divergence = judge_logged_limits(round, visits, limits);
   if (const auto breach = divergence ? std::nullopt : find_breach(round, limits)) {
     (breach->played_on ? divergence : ended_early_) = describe(*breach, round, visits, limits);
   }
   findings_.judge(Rule::trigger, divergence ? Truth::no : Truth::yes, [&] { return divergence.value(); });
+  if (!divergence) look_for_slips(round, visits, limits);
+}
+
+std::optional<Divergence> TriggerRule::judge_logged_limits(const trace::Round& round, std::span<const Count> visits,
+                                                           const VisitLimits& limits) {
+  const VisitLimits logged = checked_limits(round.limits, limits.cells, parameters_.agents);
+  const bool is_by_agent = std::max(logged.table.size(), limits.table.size()) > logged.of(0).size();
+  for (int agent = 0; agent < (is_by_agent ? parameters_.agents : 1); ++agent) {
+    const auto [found, right] = std::ranges::mismatch(logged.of(agent), limits.of(agent));
+    if (found == logged.of(agent).end()) continue;
+    const auto cell = static_cast<int>(found - logged.of(agent).begin());
+    Divergence d = describe({.agent = is_by_agent ? agent : -1, .cell = cell, .count = *found}, round, visits, limits);
+    d.quantity = "limit";
+    return d;
+  }
+  return std::nullopt;
+}
+
+bool TriggerRule::mistake(const Slip& slip, const Policy& policy, std::span<const Count> visits,
+                          const VisitLimits& limits) {
+  const Shape& shape = parameters_.shape;
+  LimitInputs inputs{.agents = parameters_.agents, .states = shape.states, .span = parameters_.span()};
+  mistaken_.resize(limits.table.size());
+  for (std::size_t row = 0; row < mistaken_.size(); row += limits.cells) {
+    for (int cell = 0; cell < limits.cells; ++cell) {
+      inputs.limit = limits.table[row + cell];
+      inputs.visits = visits[shape.triple(cell, policy[cell])];
+      mistaken_[row + cell] = std::max<Count>(1, slip.limit(inputs));
+    }
+  }
+  return !std::ranges::equal(mistaken_, limits.table);
+}
+
+void TriggerRule::look_for_slips(const trace::Round& round, std::span<const Count> visits, const VisitLimits& limits) {
+  findings_.blindness().look(watches_, [&](Watch& watch) {
+    int& evidence = evidence_[watch.slip];
+    if (evidence >= rounds_to_be_sure) return true;
+    if (!round.limits.empty()) return mistake(*watch.slip, round.policy, visits, limits);
+    if (ended_early_ || !mistake(*watch.slip, round.policy, visits, limits) || !watch.is_due()) return false;
+    if (const auto breach = find_breach(round, {mistaken_, limits.cells})) {
+      const bool is_sure = breach->played_on || std::ranges::equal(mistaken_, limits.table, std::greater());
+      evidence += is_sure ? rounds_to_be_sure : 1;
+    }
+    return false;
+  });
 }
 
 auto TriggerRule::played_on(const Moves& moves, bool in_order, std::span<const Count> limits) -> std::optional<Breach> {
@@ -100,24 +134,22 @@ Divergence TriggerRule::describe(const Breach& breach, const trace::Round& round
     d.expected = static_cast<double>(until_threshold);
     d.found = static_cast<double>(episodes_of(moves, parameters_.shape));
   }
-  if (const Properties properties = parameters_.properties(); !properties.paper_trigger) {
-    d.equation =
-        properties.one_agent ? "for UCB a round is one episode" : "a round ends when an agent reaches its limit";
-    d.hint = properties.one_agent ? "write one line per episode" : general_hint;
+  const Properties properties = parameters_.properties();
+  if (properties.one_agent) {
+    d.equation = "for UCB a round is one episode";
+    d.hint = round.limits.empty() ? "write one line per episode" : "every limit is 1";
     return d;
   }
-  d.equation = "(4) threshold = max(1, floor(N / (M H (H + 1))))";
+  d.equation = properties.paper_trigger ? "(4) threshold = max(1, floor(N / (M H (H + 1))))"
+                                        : "a round ends when an agent reaches its limit";
   std::vector<std::string_view> slips;
-  for (const auto& [name, threshold] : threshold_slips) {
-    std::vector<Count> mistaken(limits.cells);
-    for (int cell = 0; cell < limits.cells; ++cell) {
-      const auto n = static_cast<double>(visits[triple_of(cell)]);
-      mistaken[cell] =
-          std::max<Count>(1, static_cast<Count>(threshold(n, agents, static_cast<double>(parameters_.span()))));
-    }
-    if (!find_breach(round, {mistaken, limits.cells})) slips.push_back(name);
+  for (const Slip* slip : findings_.blindness().slips()) {
+    if (slip->limit != nullptr && mistake(*slip, round.policy, visits, limits) &&
+        (round.limits.empty() ? !find_breach(round, {mistaken_, limits.cells}) : mistaken_ == round.limits))
+      slips.push_back(slip->name);
   }
-  d.hint = name_slips(slips, general_hint);
+  d.hint = name_slips(
+      slips, round.limits.empty() ? general_hint : "limits are for the coming round and its policy, in whole numbers");
   return d;
 }
 

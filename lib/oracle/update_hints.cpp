@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "fedq/episodic/learning_rate.hpp"
-#include "slips.hpp"
 
 namespace fedq::oracle {
 namespace {
@@ -16,10 +15,11 @@ constexpr std::size_t most_combinations_named = 3;
 
 /// Adds to `matches` each way to explain the divergence by `more` of the `slips`, on top of those `made`.
 // NOLINTNEXTLINE(misc-no-recursion)
-void find_slips(const Attempt& attempt, std::span<const Slip> slips, int more, std::vector<const Slip*>& made,
+void find_slips(const Attempt& attempt, std::span<const Slip* const> slips, int more, std::vector<const Slip*>& made,
                 const Divergence& d, std::vector<std::string>& matches) {
   if (more == 0) {
     if (made.size() > 1 && attempt.draws_rewards && attempt.in->visits() > most_draws_combined) return;
+    if (attempt.goes_visit_by_visit() && attempt.in->visits() > most_visits_redone) return;
     if (!explains(attempt.result_nearest(d.found), d)) return;
     std::string& text = matches.emplace_back(made.front()->name);
     for (const Slip* slip : std::span(made).subspan(1))
@@ -27,24 +27,25 @@ void find_slips(const Attempt& attempt, std::span<const Slip> slips, int more, s
     return;
   }
   for (std::size_t i = 0; i < slips.size(); ++i) {
-    if (!slips[i].applies(attempt) || std::ranges::count(made, slips[i].part, &Slip::part) > 0) continue;
+    if (std::ranges::count(made, slips[i]->part, &Slip::part) > 0) continue;
     Attempt changed = attempt;
-    slips[i].make(changed);
-    made.push_back(&slips[i]);
+    slips[i]->make(changed);
+    made.push_back(slips[i]);
     find_slips(changed, slips.subspan(i + 1), more - 1, made, d, matches);
     made.pop_back();
   }
 }
 
 /// The explanations that take the fewest slips.
-std::vector<std::string> fewest_slips(const Parameters& p, const UpdateInputs& in, const Divergence& d) {
+std::vector<std::string> fewest_slips(const RoughTuning& tuning, Slips slips, const UpdateInputs& in,
+                                      const Divergence& d) {
   std::vector<std::string> matches;
-  if (in.visits() > most_visits_redone) return matches;
-  const Attempt paper(p, in);
+  std::erase_if(slips, [&](const Slip* slip) { return !slip->may_change(*tuning.parameters, in); });
+  const Attempt paper(tuning, in);
   std::vector<const Slip*> made;
   const int most = in.visits() > most_visits_combined ? 1 : most_slips_at_once;
   for (int size = 1; size <= most && matches.empty(); ++size) {
-    find_slips(paper, update_slips(), size, made, d, matches);
+    find_slips(paper, slips, size, made, d, matches);
     if (size > 1 && matches.size() > most_combinations_named) {
       matches.resize(most_combinations_named);
       matches.emplace_back("other such combinations");
@@ -72,11 +73,8 @@ double weighted_reward(const UpdateInputs& in, int horizon) {
 
 }  // namespace
 
-double UpdateInputs::added_bonus(int horizon) const {
-  return after.bonus - kept_share<double>(horizon, before.visits, after.visits) * before.bonus;
-}
-
-void explain_update(const Parameters& p, const UpdateInputs& in, Divergence& d) {
+void explain_update(const RoughTuning& tuning, const Slips& slips, const UpdateInputs& in, Divergence& d) {
+  const Parameters& p = *tuning.parameters;
   const bool case_1 = in.before.visits < p.i0();
   const bool bernstein = p.properties().is_bernstein();
   const auto kept = kept_share<double>(p.shape.horizon, in.before.visits, in.after.visits);
@@ -105,7 +103,7 @@ void explain_update(const Parameters& p, const UpdateInputs& in, Divergence& d) 
     otherwise += fmt::format(R"(, or sampled rewards with a mean of {:.9g} (log them as "rewards"))",
                              reward + (d.found - d.expected) / (1 - kept));
   }
-  const std::vector<std::string> matches = fewest_slips(p, in, d);
+  const std::vector<std::string> matches = fewest_slips(tuning, slips, in, d);
   d.hint = name_slips({matches.begin(), matches.end()}, otherwise);
 }
 

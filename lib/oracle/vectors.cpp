@@ -1,10 +1,15 @@
 #include "fedq/oracle/vectors.hpp"
 
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "fedq/episodic/tracing.hpp"
 #include "fedq/mdp/file.hpp"
+#include "fedq/number/text.hpp"
 #include "fedq/robust/simulation.hpp"
+#include "fedq/trace/environment.hpp"
+#include "fedq/trace/reader.hpp"
+#include "replay.hpp"
 
 namespace fedq::oracle {
 namespace {
@@ -26,8 +31,48 @@ constexpr std::string_view three_steps =
 constexpr std::string_view tied_arms =
     R"({"horizon": 1, "rewards": [["1/2", "1/2", "1/4"]], "transitions": [[[1], [1], [1]]]})";
 constexpr std::string_view one_arm = R"({"horizon": 1, "rewards": [["1/2"]], "transitions": [[[1]]]})";
+constexpr std::string_view near_tie =
+    R"({"horizon": 1, "rewards": [["1/4", "0.2500001"]], "transitions": [[[1], [1]]]})";
 constexpr std::string_view discounted_coin = R"({"discount": "1/2", "rewards": [[1, 0], [-1, "1/2"]],
     "transitions": [[["1/2", "1/2"], ["1/4", "3/4"]], [["2/3", "1/3"], [0, 1]]]})";
+
+/// A trace but for its tables. State 0 may end the episode, and both states pay at random.
+constexpr std::string_view observed_episodes =
+    R"({"format": "fedq-trace/1", "algorithm": "fedq-hoeffding", "agents": 2, "c": "1/8", "iota": "2", "rounds": 3, )"
+    R"("mdp": {"horizon": 2, "initial_state_distrib": [1, 0], "P": {"0": {"0": [[0.5, 1, 0, false], [0.5, 1, 1, true]]}, )"
+    R"("1": {"0": [[0.5, 0, 1, false], [0.5, 1, 0, false]]}}}}
+{"policy": [[0, 0], [0, 0]], "episodes": [[[0, 1, 0]], [[0, 1]]], "rewards": [[[0, 1]], [[1]]]}
+{"policy": [[0, 0], [0, 0]], "episodes": [[[0, 1]], [[0, 1, 1]]], "rewards": [[[1]], [[0, 0]]]}
+{"policy": [[0, 0], [0, 0]], "episodes": [[[0, 1, 1]], [[0, 1, 0]]], "rewards": [[[0, 0]], [[0, 1]]]}
+)";
+
+/// For a trace with `rewards` and one action.
+std::string with_exact_tables(std::string_view text) {
+  std::istringstream lines{std::string(text)};
+  std::istringstream copy(lines.str());
+  trace::Reader reader(copy, "vector");
+  const trace::Header& header = reader.header();
+  const EpisodicMdp mdp = trace::own_model(std::get<EpisodicMdp>(header.mdp));
+  Parameters parameters = parameters_of(header, Algorithm(header.algorithm), Digits::fifty);
+  parameters.shape = mdp.shape;
+  const auto learner = learner_maker<Rational>(mdp, parameters)();
+  std::string filled;
+  trace::Round round;
+  for (std::string line; std::getline(lines, line);) {
+    auto json = nlohmann::ordered_json::parse(line);
+    if (!filled.empty() && reader.next(round)) {
+      Reports<Rational> reports;
+      for (int agent = 0; agent < header.agents; ++agent) reports.add(round, agent, false, mdp.shape);
+      reports.teach(*learner);
+      for (int cell = 0; cell < mdp.shape.cells(); ++cell) {
+        json["q"][cell / mdp.shape.states][cell % mdp.shape.states][0] = to_text(learner->q(cell));
+        json["v"][cell / mdp.shape.states][cell % mdp.shape.states] = to_text(learner->v(cell));
+      }
+    }
+    filled += json.dump() + '\n';
+  }
+  return filled;
+}
 
 std::string episodic_trace(std::string_view model, const Settings& settings, Schedule schedule = {},
                            Sampling sampling = Sampling::step) {
@@ -120,6 +165,22 @@ std::vector<Vector> all_vectors() {
        episodic_trace(one_action, byzantine_settings("huge", 100'000), {}, Sampling::leap)},
       {"byzan-ucbvi-requests", "A server that honours more or fewer than S A H floor(log2 K) requests of one agent.",
        episodic_trace(one_arm, byzantine_settings("spam", 10'000), {}, Sampling::leap)},
+      {"hoeffding-letters",
+       "With M = 12, S = 2 and H = 3: c or iota misplaced, 2 H^2 for H^3, S for M, or agents sorted as text.",
+       episodic_trace(three_steps, with("fedq-hoeffding", 12, 12, fraction(1, 16), 3))},
+      {"hoeffding-near-tie", "A policy from a rounded Q: one action leads by 1e-7.",
+       episodic_trace(near_tie, with("fedq-hoeffding", 1, 6, small))},
+      {"hoeffding-large-counts", "Visit counts kept in 16 bits, in a float32 or in 32 bits.",
+       episodic_trace(one_arm, with("fedq-hoeffding", 1, 8'000'000'000, 2), {}, Sampling::leap)},
+      {"hoeffding-rewards",
+       "With observed rewards: the model's mean in their place, or a value after a terminated move.",
+       with_exact_tables(observed_episodes)},
+      {"bernstein-letters", "The same slips as hoeffding-letters, in the second branch of (17).",
+       episodic_trace(three_steps, with("fedq-bernstein", 12, 6, fraction(1, 16), 3))},
+      {"bernstein-actions",
+       "In the first branch of (17), with A = 2 and M = 3: A left out, S for M, or a variance that is of one round, of "
+       "the whole state, or not centred.",
+       episodic_trace(coin_moves, with("fedq-bernstein", 3, 24, 4, fraction(1, 1024)))},
   };
 }
 

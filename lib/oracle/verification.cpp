@@ -2,7 +2,36 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <span>
+
 namespace fedq::oracle {
+namespace {
+
+/// A line for each remedy.
+std::string describe_blindness(const std::vector<KnownSlip>& slips) {
+  constexpr std::size_t most_named = 3;
+  if (slips.empty()) return "";
+  std::string text = fmt::format("blind to {} known slip{}, which might have passed too. To show {}:\n", slips.size(),
+                                 slips.size() > 1 ? "s" : "", slips.size() > 1 ? "them" : "it");
+  for (auto first = slips.begin(); first != slips.end(); ++first) {
+    if (std::ranges::find(slips, first->remedy, &KnownSlip::remedy) != first) continue;
+    std::vector<std::string_view> ids;
+    for (const KnownSlip& slip : slips) {
+      if (slip.remedy == first->remedy) ids.push_back(slip.id);
+    }
+    const std::size_t named = std::min(ids.size(), most_named);
+    text += fmt::format("  {} ({}{})\n", first->remedy, fmt::join(std::span(ids).first(named), ", "),
+                        named < ids.size() ? fmt::format(" and {} more", ids.size() - named) : "");
+  }
+  return text;
+}
+
+}  // namespace
+
+bool passes(const Verification& verification, bool strict) {
+  return verification.verdict == Verdict::conforms && (!strict || verification.blind_to.empty());
+}
 
 std::string_view name_of(Rule rule) {
   constexpr std::array names{"policy", "trigger", "sampling", "message", "update", "value"};
@@ -43,6 +72,7 @@ std::string describe(const Verification& v) {
   if (v.unjudged_updates > 0) text += fmt::format("updates not checked: {}\n", v.unjudged_updates);
   text += fmt::format("greatest drift from the {}'s own table: {:.2g}\n", v.has_cases ? "paper" : "algorithm", v.drift);
   for (const std::string& note : v.notes) text += note + '\n';
+  if (v.divergences.empty()) text += describe_blindness(v.blind_to);
   for (const Divergence& divergence : v.divergences) text += '\n' + describe(divergence);
   return text;
 }

@@ -56,6 +56,14 @@ Json as_json(const oracle::Divergence& d) {
   return json;
 }
 
+Json as_json(const Comparison& comparison) {
+  const auto named = [](std::optional<claims::Verdict> verdict) { return verdict ? Json(name_of(*verdict)) : Json(); };
+  Json json = Json::array();
+  for (const auto& [id, was, is, is_worse] : comparison.changes)
+    json.push_back({{"id", id}, {"was", named(was)}, {"is", named(is)}, {"worse", is_worse}});
+  return json;
+}
+
 Json as_json(const claims::Claim& claim) {
   return {{"id", claim.id},
           {"source", claim.source},
@@ -116,6 +124,32 @@ Json as_json(const claims::Result& result, claims::Standard standard) {
   return json;
 }
 
+Json as_json(const oracle::Verification& v, const Rational& tolerance, const std::vector<std::string>& notes) {
+  Json json{{"version", version()},
+            {"tolerance", to_double(tolerance)},
+            {"notes", notes},
+            {"verdict", name_of(v.verdict)},
+            {"reason", v.reason},
+            {"rounds", v.rounds},
+            {"rules", Json::object()},
+            {"updates",
+             {{"case_1", v.case_1_updates},
+              {"case_2", v.case_2_updates},
+              {"variance_branch", v.variance_updates},
+              {"unjudged", v.unjudged_updates}}},
+            {"drift", number(v.drift)},
+            {"divergences", Json::array()}};
+  json["declared"] = v.declared;
+  json["blind_to"] = Json::array();
+  for (const oracle::KnownSlip& slip : v.blind_to)
+    json["blind_to"].push_back({{"id", slip.id}, {"name", slip.name}, {"remedy", slip.remedy}});
+  for (const std::string& note : v.notes) json["notes"].push_back(note);
+  if (!v.has_cases) json["updates"] = {{"checked", v.updates}, {"unjudged", v.unjudged_updates}};
+  for (const auto& [rule, status] : v.rules) json["rules"][name_of(rule)] = name_of(status);
+  for (const oracle::Divergence& divergence : v.divergences) json["divergences"].push_back(as_json(divergence));
+  return json;
+}
+
 }  // namespace
 
 std::vector<std::string> Heading::lines(const claims::Report& report) const {
@@ -140,6 +174,7 @@ std::string to_json(const claims::Report& report, const Heading& heading) {
             {"tuning", Json::object()}, {"notes", heading.notes}, {"claims", Json::array()}};
   for (const auto& [name, value] : heading.tuning) json["tuning"][name] = value;
   for (const claims::Result& result : report.results) json["claims"].push_back(as_json(result, report.standard));
+  if (heading.comparison) json["changes"] = as_json(*heading.comparison);
   for (const auto& [model, horizon, delta, least, proved] : heading.least_c) {
     json["least_c"].push_back(
         {{"model", model}, {"horizon", horizon}, {"delta", delta}, {"least_c", least}, {"proved_c", proved}});
@@ -148,25 +183,17 @@ std::string to_json(const claims::Report& report, const Heading& heading) {
 }
 
 std::string to_json(const oracle::Verification& v, const Rational& tolerance, const std::vector<std::string>& notes) {
-  Json json{{"version", version()},
-            {"tolerance", to_double(tolerance)},
-            {"notes", notes},
-            {"verdict", name_of(v.verdict)},
-            {"reason", v.reason},
-            {"rounds", v.rounds},
-            {"rules", Json::object()},
-            {"updates",
-             {{"case_1", v.case_1_updates},
-              {"case_2", v.case_2_updates},
-              {"variance_branch", v.variance_updates},
-              {"unjudged", v.unjudged_updates}}},
-            {"drift", number(v.drift)},
-            {"divergences", Json::array()}};
-  json["declared"] = v.declared;
-  for (const std::string& note : v.notes) json["notes"].push_back(note);
-  if (!v.has_cases) json["updates"] = {{"checked", v.updates}, {"unjudged", v.unjudged_updates}};
-  for (const auto& [rule, status] : v.rules) json["rules"][name_of(rule)] = name_of(status);
-  for (const oracle::Divergence& divergence : v.divergences) json["divergences"].push_back(as_json(divergence));
+  return to_line(as_json(v, tolerance, notes));
+}
+
+std::string to_json(const oracle::Drive& drive, const std::string& trace_file) {
+  Json json = as_json(drive, drive.tolerance, {});
+  json.update({{"runs", drive.runs},
+               {"reached", drive.reached},
+               {"not_reached", drive.not_reached},
+               {"failing_run", drive.failing_run},
+               {"failure", drive.failure},
+               {"trace_file", trace_file}});
   return to_line(json);
 }
 

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <boost/property_tree/xml_parser.hpp>
+#include <set>
+#include <span>
 #include <sstream>
 
 #include "markup.hpp"
@@ -57,24 +59,7 @@ class Suite {
 
 using enum Suite::State;
 
-}  // namespace
-
-std::string to_junit(const claims::Report& report) {
-  Suite suite(waiver_lines(report).empty() ? "fedq check" : "fedq check, with hypotheses waived");
-  for (const claims::Result& result : report.results) {
-    const Suite::State decided = is_acceptable(result, report.standard) ? passed : failed;
-    const bool is_waived = !result.waived.empty();
-    suite.add(
-        result.claim.id, result.is_open() ? skipped : decided,
-        fmt::format("{}{}: {}", name_of(result.verdict), is_waived ? ", with hypotheses waived" : "", result.reason),
-        fmt::format("{}", fmt::join(explain(result), "\n")),
-        is_waived ? fmt::format("waived: {}", fmt::join(result.waived, "; ")) : "");
-  }
-  return suite.finish(report.is_acceptable(), "some claims are vacuous or undecided");
-}
-
-std::string to_junit(const oracle::Verification& verification, std::string_view trace_name) {
-  Suite suite(fmt::format("fedq verify {}", trace_name));
+void add_verification(Suite& suite, const oracle::Verification& verification, bool strict) {
   for (const auto& [rule, status] : verification.rules) {
     const auto divergence = std::ranges::find(verification.divergences, rule, &oracle::Divergence::rule);
     if (divergence != verification.divergences.end()) {
@@ -84,7 +69,50 @@ std::string to_junit(const oracle::Verification& verification, std::string_view 
     }
   }
   for (const std::string& declared : verification.declared) suite.add(declared, skipped, "declared, and not judged");
+  for (const oracle::KnownSlip& slip : verification.blind_to)
+    suite.add(fmt::format("exposes {}", slip.id), strict ? failed : skipped,
+              fmt::format("blind to {}; {}", slip.name, slip.remedy));
+}
+
+}  // namespace
+
+std::string to_junit(const claims::Report& report, const std::optional<Comparison>& comparison) {
+  Suite suite(waiver_lines(report).empty() ? "fedq check" : "fedq check, with hypotheses waived");
+  std::set<std::string_view> worse;
+  for (const Change& change : comparison ? std::span(comparison->changes) : std::span<const Change>()) {
+    if (!change.is_worse) continue;
+    worse.insert(change.id);
+    const auto result =
+        std::ranges::find(report.results, change.id, [](const claims::Result& each) { return each.claim.id; });
+    suite.add(change.id, failed, describe(change),
+              result == report.results.end() ? "" : fmt::format("{}", fmt::join(explain(*result), "\n")));
+  }
+  for (const claims::Result& result : report.results) {
+    if (worse.contains(result.claim.id)) continue;
+    const Suite::State broken = comparison ? skipped : failed;
+    const Suite::State decided = is_acceptable(result, report.standard) ? passed : broken;
+    const bool is_waived = !result.waived.empty();
+    suite.add(
+        result.claim.id, result.is_open() ? skipped : decided,
+        fmt::format("{}{}: {}", name_of(result.verdict), is_waived ? ", with hypotheses waived" : "", result.reason),
+        fmt::format("{}", fmt::join(explain(result), "\n")),
+        is_waived ? fmt::format("waived: {}", fmt::join(result.waived, "; ")) : "");
+  }
+  return suite.finish(comparison || report.is_acceptable(), "some claims are vacuous or undecided");
+}
+
+std::string to_junit(const oracle::Verification& verification, std::string_view trace_name, bool strict) {
+  Suite suite(fmt::format("fedq verify {}", trace_name));
+  add_verification(suite, verification, strict);
   return suite.finish(verification.verdict == oracle::Verdict::conforms, verification.reason);
+}
+
+std::string to_junit(const oracle::Drive& drive, std::string_view algorithm) {
+  Suite suite(fmt::format("fedq drive {}", algorithm));
+  add_verification(suite, drive, false);
+  if (!drive.failure.empty()) suite.add("answers", failed, drive.reason, drive.failure);
+  for (const std::string& missed : drive.not_reached) suite.add(missed, skipped, "not reached");
+  return suite.finish(passes(drive), drive.reason);
 }
 
 }  // namespace fedq::reports

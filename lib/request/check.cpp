@@ -16,7 +16,10 @@ constexpr std::size_t most_claims_explained = 4;
 
 std::vector<reports::LeastC> least_c(const CheckPlan& plan, const Papers& papers) {
   std::vector<reports::LeastC> rows;
-  for (const claims::Case& on : cases_for_least_c(plan, papers)) {
+  const std::vector<claims::Case> cases = cases_for_least_c(plan, papers);
+  rows.reserve(cases.size());
+  for (const claims::Case& on : cases) {
+    if (plan.request.progress) plan.request.progress(std::ssize(rows), std::ssize(cases));
     rows.push_back({on.name, on.mdp.shape.horizon, to_double(on.settings.delta),
                     to_double(papers.least_c(on.mdp, on.settings, plan.check.seed)),
                     to_double(papers.proved_c(on.mdp.shape.horizon, on.settings.algorithm))});
@@ -36,10 +39,20 @@ void word_results(const Request& request, claims::Report& report) {
   }
 }
 
+std::vector<std::string> with_expected(const Settings& settings, std::vector<std::string> inputs) {
+  const auto file = settings.text(setting::expect);
+  if (file && settings.has(setting::strict))
+    refuse("`strict` does not apply together with `expect`, which alone decides");
+  if (file) inputs.push_back(*file);
+  return inputs;
+}
+
 /// The files of a report, which are opened before the work, so that one that cannot be written is refused at once.
 class Publisher {
  public:
-  Publisher(const Settings& settings, const std::vector<std::string>& inputs) : settings_(settings), outputs_(inputs) {
+  Publisher(const Settings& settings, std::vector<std::string> inputs)
+      : settings_(settings), outputs_(with_expected(settings, std::move(inputs))) {
+    if (const auto file = settings.text(setting::expect)) expectation_ = reports::read_expectation(*file);
     if (const auto file = settings.text(setting::junit)) junit_ = &outputs_.open(*file);
     if (const auto folder = settings.text(setting::report)) page_ = &outputs_.open_in(*folder, "index.html");
     if (const auto folder = settings.text(setting::save)) io::require_folder(*folder);
@@ -51,10 +64,11 @@ class Publisher {
     reports::Heading heading{request.settings.text(setting::effort).value_or("quick"),
                              learner_settings(request.settings), plan.notes, least_c(plan, papers)};
     note_learner(request, report, heading.notes);
+    if (expectation_) heading.comparison = compare(report, *expectation_);
     std::vector<std::string> lines = heading.lines(report);
     std::string title =
         fmt::format("{} on {}", request.claims.empty() ? "The papers' claims" : "Claims", subject(request));
-    if (junit_ != nullptr) junit_->write(reports::to_junit(report));
+    if (junit_ != nullptr) junit_->write(reports::to_junit(report, heading.comparison));
     if (page_ != nullptr) page_->write(reports::to_page(title, lines, report));
     if (const auto folder = settings_.text(setting::save)) save_witnesses(*folder, request, report, lines);
     outputs_.commit();
@@ -86,6 +100,7 @@ class Publisher {
 
   const Settings& settings_;
   io::Outputs outputs_;
+  std::optional<reports::Expectation> expectation_;
   io::OutputFile* junit_ = nullptr;
   io::OutputFile* page_ = nullptr;
 };
@@ -131,8 +146,11 @@ Checked merge_shards(const Request& request, const Papers& papers, const std::ve
 
 std::string to_table(const Checked& checked) {
   const claims::Report& report = checked.report;
-  return fmt::format("{}\n\n{}", fmt::join(checked.lines, "\n"),
-                     to_table(report, report.standard, report.results.size() <= most_claims_explained));
+  std::string text = fmt::format("{}\n\n{}", fmt::join(checked.lines, "\n"),
+                                 to_table(report, report.standard, report.results.size() <= most_claims_explained));
+  if (const auto& comparison = checked.heading.comparison)
+    text += fmt::format("\n{}\n", fmt::join(comparison->lines(), "\n"));
+  return text;
 }
 
 }  // namespace fedq::request

@@ -11,8 +11,8 @@ std::vector<Setting> settings_of(std::string_view command) {
                                      c1,      aggregator, n0,        alpha,  timeout};
   const std::map<std::string_view, std::vector<std::vector<Setting>>> groups{
       {"check",
-       {{mdp, trace, tolerance, effort, search, case_name, at, strict, waive, save, json, junit, report, seed, jobs,
-         shard, starts, speeds, allow_long},
+       {{mdp,  trace, tolerance, effort, search, case_name, at,    strict, expect, waive,
+         save, json,  junit,     report, seed,   jobs,      shard, starts, speeds, allow_long},
         of_models,
         {algorithm, paths, path},
         learner}},
@@ -29,11 +29,11 @@ std::vector<Setting> settings_of(std::string_view command) {
          allow_long},
         of_models,
         learner}},
-      {"verify", {{verify_tolerance, json, junit}}},
+      {"verify", {{verify_tolerance, verify_strict, json, junit}}},
       {"drive", {{driven_algorithm, mode, max_visits, verify_tolerance, timeout, save_failure, seed, json, junit}}},
       {"vectors", {}},
       {"reproduce", {{figure_paths, figure, seed, jobs}}},
-      {"merge", {{json, junit, report, jobs, timeout}}},
+      {"merge", {{expect, json, junit, report, jobs, timeout}}},
   };
   std::vector<Setting> all;
   for (const std::vector<Setting>& group : groups.at(command)) all.insert(all.end(), group.begin(), group.end());

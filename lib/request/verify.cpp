@@ -17,9 +17,10 @@ Verified verify(const Request& request, std::istream* lines) {
   oracle::Verification verification = oracle::verify(reader, tolerance);
   verification.reason = request.word(verification.reason);
   for (oracle::Divergence& each : verification.divergences) each.hint = request.word(each.hint);
-  if (junit != nullptr) junit->write(reports::to_junit(verification, reader.name()));
+  const bool strict = settings.has(setting::verify_strict);
+  if (junit != nullptr) junit->write(reports::to_junit(verification, reader.name(), strict));
   outputs.commit();
-  const bool is_acceptable = verification.verdict == oracle::Verdict::conforms;
+  const bool is_acceptable = passes(verification, strict);
   return {std::move(verification), tolerance, reader.notes(), is_acceptable};
 }
 

@@ -1,5 +1,7 @@
 #include "oracle/slips.hpp"
 
+#include <fmt/ranges.h>
+
 #include <set>
 
 #include "verified.hpp"
@@ -90,11 +92,11 @@ TEST(Oracle, CatchesEachFaultyRobustLearner) {
   using enum RobustFault;
   for (const auto& [fault, rule, hint] : {std::tuple{plain_mean, Rule::update, "plain averaging"},
                                           {no_buckets, Rule::update, "no buckets"},
-                                          {bucket_above_median, Rule::update, "buckets must be"},
+                                          {bucket_above_median, Rule::update, "above the median"},
                                           {alpha_swapped, Rule::update, "swapped"},
                                           {no_relaxation, Rule::update, "no relaxation"},
                                           {no_discount, Rule::message, "no discount"},
-                                          {least_q, Rule::message, "no local update"},
+                                          {least_q, Rule::message, "least Q"},
                                           {difference_sent, Rule::message, "difference from Q"}}) {
     expect_caught(RobustOutsider{.fault = fault}.trace(), fault, rule, hint);
   }
@@ -132,9 +134,62 @@ TEST(Oracle, CatchesFaultySampling) {
   EXPECT_THAT(verify(unchained), Diverges(Rule::sampling, 7));
 }
 
+TEST(Oracle, NamesTheSlipsInTheLetters) {
+  for (const char* id :
+       {"c-ignored", "c-inside-root", "iota-ignored", "iota-outside-root", "two-h-squared", "s-for-m-in-i0",
+        "s-for-m-in-threshold", "agents-sorted-as-text", "last-agent-ignored", "v-stale", "q-starts-at-zero"}) {
+    const Outsider faulty{.model = "random:H=3,S=2,A=2,seed=1", .agents = 12, .iota = 0.5, .rounds = 30, .slip = id};
+    EXPECT_THAT(verify(faulty.trace()).divergences.at(0).hint, HasSubstr(oracle::slip_called(id).name));
+  }
+  for (const char* id : {"s-for-m-in-17", "a-left-out-of-17", "variance-rooted", "variance-of-round",
+                         "variance-uncentred", "variance-of-state"}) {
+    const Outsider faulty{.algorithm = "fedq-bernstein", .c = 4, .iota = 0.015625, .slip = id};
+    EXPECT_THAT(verify(faulty.trace()).divergences.at(0).hint, HasSubstr(oracle::slip_called(id).name));
+  }
+}
+
 TEST(Oracle, HasOneIdForEachSlip) {
-  std::set<std::string_view> ids;
-  for (const oracle::Slip& slip : oracle::update_slips()) EXPECT_TRUE(ids.insert(slip.id).second) << slip.id;
+  for (const oracle::Slip& slip : oracle::all_slips()) EXPECT_EQ(&oracle::slip_called(slip.id), &slip) << slip.id;
+  EXPECT_REFUSED(oracle::slip_called("none"), "no slip is called");
+}
+
+TEST(Oracle, TheManualListsEachSlip) {
+  std::string table = "| Id | Slip | Applies to | To show it |\n|---|---|---|---|\n";
+  using namespace oracle::among;
+  for (const oracle::Slip& slip : oracle::all_slips()) {
+    std::vector<std::string_view> names;
+    unsigned left = slip.algorithms;
+    for (const auto& [set, name] : {std::pair{q_learners, "FedQ, UCB"},
+                                    {federated, "FedQ"},
+                                    {bernsteins, "Bernstein"},
+                                    {fedq_hoeffding, "FedQ-Hoeffding"},
+                                    {fedq_bernstein, "FedQ-Bernstein"},
+                                    {rivals, "rivals"},
+                                    {robust_fed_q, "Robust Fed-Q"}}) {
+      if ((left & set) != set) continue;
+      names.emplace_back(name);
+      left &= ~set;
+    }
+    EXPECT_EQ(left, 0) << slip.id;
+    table += fmt::format("| `{}` | {} | {} | {} |\n", slip.id, slip.name, fmt::join(names, ", "), slip.remedy);
+  }
+  EXPECT_TRUE(source_text("docs/slips.md").ends_with(table)) << "it must end with\n" << table;
+}
+
+TEST(Vectors, BetweenThemExposeEverySlip) {
+  std::set<std::string> exposed;
+  for (const Lines& vector : all_vectors()) {
+    const std::string algorithm = vector[0]["algorithm"];
+    const oracle::Verification result = verify(vector, q("1e-18"));
+    EXPECT_THAT(result, Conforms());
+    const oracle::Verification usual = verify(vector);
+    const bool has_rewards = vector[1].contains("rewards");
+    for (const oracle::KnownSlip& slip : oracle::known_slips(algorithm)) {
+      const bool applies = has_rewards ? slip.id != "sampled-rewards" : !needs_rewards(slip.id);
+      if (applies && !is_blind(usual, slip.id)) exposed.insert(slip.id);
+    }
+  }
+  for (const oracle::Slip& slip : oracle::all_slips()) EXPECT_TRUE(exposed.contains(std::string(slip.id))) << slip.id;
 }
 
 }  // namespace

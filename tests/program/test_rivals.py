@@ -56,7 +56,8 @@ def test_tampering_is_caught(rival):
         found = json.loads(verify(lines, 1, "--json").stdout)["divergences"]
         (first,) = [each for each in found if each["rule"] == rule]
         assert first["round"] == len(lines) - 2
-        assert "slip" not in first["hint"] and not first["equation"].startswith("(")
+        assert not first["equation"].startswith("(")
+        assert rule == "policy" or "slip" not in first["hint"]  # a wrong action of two is the least
 
 
 def test_a_trace_gives_the_keys_of_its_algorithm():

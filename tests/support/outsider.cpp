@@ -4,11 +4,14 @@
 #include <sstream>
 
 #include "common.hpp"
+#include "slipped.hpp"
 
 namespace fedq::test {
 namespace {
 
 using Engine = std::mt19937_64;
+
+constexpr double robust_alpha = 0.75;
 
 int draw(const std::vector<double>& weights, Engine& engine) {
   double left = static_cast<double>(engine() >> 11) * 0x1p-53 * std::reduce(weights.begin(), weights.end());
@@ -50,13 +53,6 @@ double number(const Json& value) {
   if (!value.is_string()) return value;
   const auto& text = value.get_ref<const std::string&>();
   return text == "nan" || text.ends_with("inf") ? std::stod(text) : to_double(q(text));
-}
-
-std::vector<double> flat(const Json& table) {
-  if (!table.is_array()) return {number(table)};
-  std::vector<double> entries;
-  for (const Json& part : table) std::ranges::copy(flat(part), std::back_inserter(entries));
-  return entries;
 }
 
 bool near(double a, double b) { return std::abs(a - b) <= 1e-9 * std::max(1.0, std::abs(b)); }
@@ -101,20 +97,23 @@ bool visit(const Reference& learner, const Policy& policy, const Episode& states
   return reached;
 }
 
+bool has(const Outsider& how, Fault fault) { return how.fault == fault || fault_called(how.slip) == fault; }
+
 Episodes play(const Outsider& how, const Reference& learner, const Policy& policy, bool is_last,
               std::vector<Engine>& engines) {
   Episodes episodes(how.agents);
+  const bool is_transposed = has(how, Fault::kernel_transposed);
   std::vector<std::vector<Count>> visits(how.agents, std::vector<Count>(policy.size()));
   for (bool stop = false; !stop; stop |= is_last && how.early_last_round) {
     for (int turn = 0; turn < how.agents && !(stop && how.uneven); ++turn) {
       const int agent = how.uneven ? static_cast<int>(engines.back()() % how.agents) : turn;
+      if (agent == 1 && how.slip == "idle-agent") continue;
       Engine& engine = engines[agent];
       Episode states{how.adversarial_starts ? policy.front() % learner.S
                                             : draw(dense(learner.mdp.initial, learner.S), engine)};
       for (int h = 0; h < learner.H; ++h) {
         const int cell = h * learner.S + states.back();
-        states.push_back(
-            draw(row_of(learner.mdp, cell * learner.A + policy[cell], how.fault == Fault::kernel_transposed), engine));
+        states.push_back(draw(row_of(learner.mdp, cell * learner.A + policy[cell], is_transposed), engine));
         if (how.fault == Fault::impossible_move && is_last) states.back() = learner.S - 1;
       }
       stop |= visit(learner, policy, states, visits[agent]) || is_ucb(how.algorithm);
@@ -137,6 +136,8 @@ Json counts_of(const Episodes& episodes, int horizon, int states) {
 
 double robust_message(const DiscountedMdp& mdp, const std::vector<double>& table, int pair,
                       const std::vector<double>& counts, RobustFault fault) {
+  if (fault == RobustFault::message_relaxed)
+    return std::lerp(table[pair], robust_message(mdp, table, pair, counts, RobustFault::none), robust_alpha);
   double sum = 0;
   for (int state = 0; state < mdp.shape.states; ++state) {
     const auto [least, most] =
@@ -154,6 +155,7 @@ double robust_update(double old, const std::vector<double>& messages, std::vecto
     buckets.assign(fault == RobustFault::plain_mean ? 1 : messages.size(), {});
     for (int agent = 0; agent < std::ssize(messages); ++agent) buckets[agent % buckets.size()].push_back(agent);
   }
+  if (fault == RobustFault::nan_spreads && std::isnan(std::reduce(messages.begin(), messages.end()))) return NAN;
   std::vector<double> means;
   for (const auto& bucket : buckets) {
     double sum = 0;
@@ -169,6 +171,13 @@ double robust_update(double old, const std::vector<double>& messages, std::vecto
 }
 
 }  // namespace
+
+std::vector<double> flat(const Json& table) {
+  if (!table.is_array()) return {number(table)};
+  std::vector<double> entries;
+  for (const Json& part : table) std::ranges::copy(flat(part), std::back_inserter(entries));
+  return entries;
+}
 
 std::string text_of(const Lines& lines) {
   std::string text;
@@ -192,11 +201,12 @@ Lines Outsider::trace() const {
                {"c", c},
                {"iota", iota},
                {"mdp", Json::parse(to_json(mdp))}}};
-  const auto owned = learner_for(mdp, lines.front(), fault);
+  const auto owned = slip.empty() ? learner_for(mdp, lines.front(), fault)
+                                  : slipped_learner(slip, algorithm.ends_with("bernstein"), mdp, agents, c, iota);
   Reference& learner = *owned;
   std::vector<Engine> engines;
   for (int agent = 0; agent <= agents; ++agent)
-    engines.emplace_back(1000 * seed + (fault == Fault::shared_stream ? 0 : agent));
+    engines.emplace_back(1000 * seed + (has(*this, Fault::shared_stream) ? 0 : agent));
   Count played = 0;
   for (int round = 1; round <= rounds && played < most_episodes; ++round) {
     const Policy policy = policy_of(learner, random_ties ? &engines.back() : nullptr);
@@ -260,7 +270,7 @@ std::optional<std::pair<Count, oracle::Rule>> first_difference(const Lines& trac
 Lines RobustOutsider::trace() const {
   const DiscountedMdp mdp = discounted_model("random:S=3,A=2,seed=4", q("1/2"));
   const int pairs = mdp.shape.pairs();
-  constexpr double alpha = 0.75;
+
   std::vector<std::vector<int>> dealt(buckets);
   const auto deal = [&](int shift) {
     dealt.assign(buckets, {});
@@ -270,7 +280,7 @@ Lines RobustOutsider::trace() const {
   Lines lines{{{"format", "fedq-trace/1"},
                {"algorithm", "robust-fed-q"},
                {"agents", agents},
-               {"alpha", alpha},
+               {"alpha", robust_alpha},
                {"buckets", deal(0)},
                {"mdp", Json::parse(to_json(mdp))}}};
   std::vector<Engine> engines;
@@ -297,8 +307,14 @@ Lines RobustOutsider::trace() const {
       line["messages"].push_back(nested(sent, {2}));
     }
     for (int pair = 0; pair < pairs; ++pair)
-      table[pair] = robust_update(table[pair], messages[pair], dealt, alpha, middle, fault);
+      table[pair] = robust_update(table[pair], messages[pair], dealt, robust_alpha, middle, fault);
     line["q"] = nested(table, {2});
+    for (int agent = byzantine; fault == RobustFault::table_after_epoch && agent < agents; ++agent) {
+      for (int pair = 0; pair < pairs; ++pair)
+        line["messages"][agent][pair / 2][pair % 2] =
+            robust_message(mdp, table, pair, flat(line["counts"][agent][pair / 2][pair % 2]), fault);
+    }
+    if (!logs_counts) line.erase("counts");
   }
   return lines;
 }

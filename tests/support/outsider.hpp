@@ -15,6 +15,8 @@ using Lines = std::vector<Json>;
 
 std::string text_of(const Lines& lines);
 Lines lines_of(const std::string& text);
+/// The numbers of a table, in order.
+std::vector<double> flat(const Json& table);
 
 struct Outsider {
   std::string model = "random:H=2,S=2,A=2,seed=1";
@@ -38,6 +40,8 @@ struct Outsider {
   bool logs_v = true;
   int q_every = 1;
 
+  std::string slip;  // an id on the oracle's list, in place of `fault`
+
   [[nodiscard]] Lines trace() const;
 };
 
@@ -59,6 +63,9 @@ enum class RobustFault : std::uint8_t {
   difference_sent,
   shared_stream,
   transposed,
+  message_relaxed,
+  table_after_epoch,
+  nan_spreads,
 };
 
 struct RobustOutsider {
@@ -71,6 +78,7 @@ struct RobustOutsider {
   RobustFault fault = RobustFault::none;
   bool reshuffles = false;
   double middle = 0.5;  // where between two middle means its median lies
+  bool logs_counts = true;
 
   [[nodiscard]] Lines trace() const;
 };

@@ -32,8 +32,9 @@ struct Divergence : Place {
 struct KnownSlip {
   std::string id;
   std::string name;
-  std::string remedy;  // what to change in a run so that it would show
-  bool operator==(const KnownSlip&) const = default;
+  std::string remedy;        // what to change in a run so that it would show
+  Rule rule = Rule::update;  // that it breaks; those of `sampling` are in the agents, and not in the server
+  bool operator==(const KnownSlip& other) const { return id == other.id; }
 };
 
 /// Every slip that is known for `algorithm`, in the order of `blind_to`.

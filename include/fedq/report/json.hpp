@@ -1,7 +1,8 @@
 #pragma once
 
 #include "fedq/claims/report.hpp"
-#include "fedq/oracle/verification.hpp"
+#include "fedq/oracle/drive.hpp"
+#include "fedq/report/expectation.hpp"
 
 namespace fedq::reports {
 
@@ -23,6 +24,7 @@ struct Heading {
   Given tuning;
   std::vector<std::string> notes;
   std::vector<LeastC> least_c;
+  std::optional<Comparison> comparison;  // with an earlier report, which then decides alone
 
   [[nodiscard]] std::vector<std::string> lines(const claims::Report& report) const;
 };
@@ -32,5 +34,7 @@ std::string to_json(const std::vector<claims::Claim>& claims);
 std::string to_json(const claims::Report& report, const Heading& heading = {});
 std::string to_json(const oracle::Verification& verification, const Rational& tolerance = oracle::default_tolerance(),
                     const std::vector<std::string>& notes = {});
+
+std::string to_json(const oracle::Drive& drive, const std::string& trace_file);
 
 }  // namespace fedq::reports

@@ -9,6 +9,11 @@ struct Checked {
   reports::Heading heading;
   std::string title;               // of its page
   std::vector<std::string> lines;  // above the verdicts: the heading's, and what was saved
+
+  /// By `expect`, if that was given.
+  [[nodiscard]] bool is_acceptable() const {
+    return heading.comparison ? heading.comparison->is_acceptable() : report.is_acceptable();
+  }
 };
 
 /// Judges the claims, and writes the files of `junit`, `report` and `save`.

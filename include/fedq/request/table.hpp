@@ -92,6 +92,9 @@ inline constexpr Text case_name{{"case", "NAME", "Only this built-in case"}};
 inline constexpr Text at{{"at", "POINT", "Only this point of an arithmetic claim, such as H=1,t=3,k=16"}};
 inline constexpr Flag waive{{"waive", "", "Judge claims outside their hypotheses on the learner"}};
 inline constexpr Flag strict{{"strict", "", "Also fail on vacuous and undecided claims"}};
+inline constexpr Flag verify_strict{{"strict", "", "Also fail if the trace is blind to a known slip"}};
+inline constexpr Text expect{
+    {"expect", "FILE", "Fail only if a verdict is worse than in this earlier JSON, or missing"}};
 inline constexpr Text save{
     {"save", "DIR", "Write each claim's counterexample, or else its worst case, as files to recheck it"}};
 inline constexpr Flag markdown{{"markdown", "", "Print a Markdown table"}};

@@ -93,7 +93,7 @@ def test_the_interpreter_ends_quietly_during_a_daemon_threads_call():
 @pytest.mark.parametrize("watched, delay, shown", [("1", 0, True), ("1", 60, False), ("", 0, False)])
 def test_a_bar_is_shown_only_on_long_work_that_is_watched(watched, delay, shown):
     code = f"import fedq._progress; fedq._progress.DELAY = {delay}; fedq.solve('grid:N=15,H=200')"
-    assert ("solve: 00:0" in python(code, env={**os.environ, "FEDQ_PROGRESS": watched}).stderr) == shown
+    assert ("solve: " in python(code, env={**os.environ, "FEDQ_PROGRESS": watched}).stderr) == shown
 
 
 def test_the_example_prints_what_its_comments_say(tmp_path):

@@ -54,7 +54,7 @@ def to_json(line: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    import gymnasium  # type: ignore
+    import gymnasium
 
     for line in fedq([gymnasium.make("FrozenLake-v1") for _ in range(3)], H=8, rounds=3000):
         print(to_json(line))

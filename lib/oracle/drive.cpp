@@ -70,12 +70,14 @@ void add_run(Drive& sum, const Verification& run, const Trial& trial, bool has_p
 template <Mode Kind>
 class Driver {
  public:
-  Driver(const DriveRequest& request, const Starter<Kind>& start) : request_(request), start_(start) {}
+  Driver(const DriveRequest& request, const Starter<Kind>& start)
+      : request_(request), tolerance_(tolerance_of(request)), start_(start) {}
 
   Drive drive(const Progress& progress) {
     const std::vector<Trial> trials = trials_for(request_);
     Reach reach(request_);
     Drive sum = no_runs(request_.algorithm, plays);
+    sum.tolerance = tolerance_;
     for (const Trial& trial : trials) {
       Tested tested = test(trial, reach);
       if (has_failed(tested)) return shrunk(trial, std::move(tested), sum.runs + 1);
@@ -84,6 +86,7 @@ class Driver {
     }
     reach.report(sum, plays);
     try {
+      if (!learner_) learner_ = start_();
       learner_->finish();
     } catch (const io::ProgramFailure& failure) {
       note_failure(sum, failure.what());
@@ -105,7 +108,7 @@ class Driver {
       learner_ = start_();
       budget_ -= steps_of_a_start;
     }
-    Tested tested = run_trial(trial, *learner_, request_.tolerance, reach);
+    Tested tested = run_trial(trial, *learner_, tolerance_, reach);
     budget_ -= std::min(tested.work, most_steps_of_a_run) + steps_of_a_round * (tested.rounds + 1);
     if (!tested.failure.empty() || tested.is_still_playing) learner_.reset();
     if (tested.has_timed_out) budget_ = 0;
@@ -114,17 +117,23 @@ class Driver {
 
   Drive shrunk(Trial trial, Tested tested, Count runs) {
     budget_ = tested.has_timed_out ? 0 : steps_for_shrinking;
+    Reach unused(request_);
+    learner_.reset();
+    const bool repeats = runs == 1 || tested.has_timed_out || has_failed(test(trial, unused));
     const auto improves = [&](Trial candidate) {
       candidate.rounds = std::min(candidate.rounds, tested.rounds + 1);
-      Reach unused(request_);
       Tested tried = test(candidate, unused);
       if (!fails_alike(tried, tested) || tried.rounds > tested.rounds) return false;
       trial = std::move(candidate);
       tested = std::move(tried);
       return true;
     };
-    descend([&] { return trial.simpler(); }, improves, [&] { return budget_ > 0; });
-    Drive drive{std::move(tested.verification), runs};
+    descend([&] { return trial.simpler(); }, improves, [&] { return repeats && budget_ > 0; });
+    Drive drive{std::move(tested.verification), runs, tolerance_};
+    if (!repeats)
+      drive.notes.emplace_back(
+          "started afresh, the learner passes this run: it keeps something from earlier runs, or draws from another "
+          "source than the seed");
     drive.blind_to.clear();
     drive.not_reached = {"all that comes after this failure"};
     drive.failing_run = describe(trial);
@@ -134,6 +143,7 @@ class Driver {
   }
 
   const DriveRequest& request_;
+  Rational tolerance_;
   const Starter<Kind>& start_;
   std::unique_ptr<Kind> learner_;
   Count budget_ = 0;
@@ -150,9 +160,10 @@ Drive drive(const DriveRequest& request, const Starter<trace::Playing>& start, c
 }
 
 std::string describe(const Drive& drive) {
-  std::string text = drive.failure.empty() ? describe(static_cast<const Verification&>(drive)) : drive.failure + '\n';
+  std::string text = describe(static_cast<const Verification&>(drive));
+  if (!drive.failure.empty()) text = fmt::format("{}\n{}", drive.failure, fmt::join(drive.notes, "\n"));
   if (!drive.failing_run.empty())
-    return text + fmt::format("\nrun {} failed, and was shrunk to {}\n", drive.runs, drive.failing_run);
+    return text + fmt::format("\nrun {} failed, and the simplest like it has {}\n", drive.runs, drive.failing_run);
   text += fmt::format("\nreached, in {} runs: {}\n", drive.runs, fmt::join(drive.reached, "; "));
   for (const std::string& missed : drive.not_reached) text += fmt::format("not reached: {}\n", missed);
   return text;

@@ -5,12 +5,13 @@
 namespace fedq::oracle {
 
 Reach::Reach(const DriveRequest& request)
-    : algorithm_(algorithm_called(request.algorithm)), tolerance_(to_double(request.tolerance)) {}
+    : algorithm_(algorithm_called(request.algorithm)), tolerance_(to_double(tolerance_of(request))) {}
 
 void Reach::begin(const trace::Header& header) {
   header_ = &header;
   visits_.assign(tables_of(header.mdp).shape.triples(), 0);
   episodes_.assign(header.agents, 0);
+  own_visits_.assign(header.agents, visits_);
   q_.clear();
   longest_turn_ = 0;
 }
@@ -26,6 +27,7 @@ void Reach::add(const trace::Round& round) {
     note(Mark::multiples, before >= 2 * unit && before % unit == 0);
     note(Mark::paper_shapes, is_papers && before >= 2 * unit);
   }
+  add_doubling(round);
   for (int agent = 0; const Moves& moves : round.counts) {
     const Count episodes = episodes_of(moves, shape);
     note(Mark::many_agents, agent >= 10 && episodes > 0);
@@ -37,6 +39,21 @@ void Reach::add(const trace::Round& round) {
     }
   }
   add_ties(round);
+}
+
+// Whether a round shows that the limits were not each agent's own counts.
+void Reach::add_doubling(const trace::Round& round) {
+  const Shape& shape = tables_of(header_->mdp).shape;
+  for (int agent = 0; agent < header_->agents; ++agent) {
+    const std::vector<Count> before = own_visits_[agent];
+    for (const Move& move : round.counts[agent]) {
+      const int triple = shape.triple(move.from, round.policy[move.from]);
+      note(Mark::past_doubling, (own_visits_[agent][triple] += move.count) > std::max<Count>(1, 2 * before[triple]));
+      if (round.limits.empty()) continue;
+      note(Mark::past_doubling,
+           VisitLimits{round.limits, shape.cells()}.of(agent)[move.from] != std::max<Count>(1, before[triple]));
+    }
+  }
 }
 
 void Reach::add_ties(const trace::Round& round) {
@@ -106,13 +123,21 @@ void Reach::report(Drive& drive, bool has_played) const {
   list(!is_episodic, marks_.contains(Mark::forgeries), "Byzantine messages", "use `mode` serve");
   list(!is_episodic, marks_.contains(Mark::even_buckets), "an even number of buckets");
   list(!is_episodic, marks_.contains(Mark::not_finite), "messages that are not finite", "use `mode` serve");
+  list(is.pooled_trigger, marks_.contains(Mark::past_doubling), "the pooled limits from nu on", more_visits);
+  list(is.reference_advantage && most_visits_ < 50'000, false, "stages long enough for Q2 to be the least",
+       more_visits);
+  list(is.byzantine_robust && most_visits_ < 50'000, false, "intervals narrow enough to leave a liar out", more_visits);
   list(is.byzantine_robust, false, "the budget of requests, and the attacks edge, sink and spam", "verify a trace");
   for (const int power : {16, 24, 31}) {
     const bool is_in_range = !is.one_agent || power == 16;
     list(true, most_visits_ > Count{1} << power, fmt::format("counts past 2^{}", power),
          is_in_range ? fmt::format("give `max_visits` {:.0e}", std::ldexp(3.0, power)) : "too many rounds");
   }
-  list(true, has_played, "the agents' own loop and sampling", "use `mode` play");
+  list(true, is_judged(Rule::sampling), "the agents' own loop and sampling",
+       has_played ? R"(log "counts")" : "use `mode` play");
+  list(has_played && is_episodic, false, "the law of start states", "the papers let an adversary choose them");
+  list(has_played && is_episodic && !is.one_agent, false, "that one agent's signal stops the others",
+       "any speeds are legal");
 }
 
 }  // namespace fedq::oracle

@@ -130,8 +130,8 @@ Count rounds_to_play(const Trial& trial) {
 }
 
 template <std::copyable Line>
-void follow(trace::Playing& learner, Count rounds, Tested& tested, Transcript<Line> transcript) {
-  while (tested.rounds < rounds) {
+void follow(trace::Playing& learner, std::predicate auto goes_on, Tested& tested, Transcript<Line> transcript) {
+  while (goes_on()) {
     const std::string text = learner.next();
     const bool is_first_line = tested.rounds == 0 && text.find(R"("mdp")") != std::string::npos;
     if (is_first_line || text.find_first_not_of(" \t\r\n") == std::string::npos) continue;
@@ -178,6 +178,8 @@ Tested run_trial(const Trial& trial, trace::Served& learner, const Rational& tol
     const Server server{learner, header, tested, sent};
     trace::Answer answer = learner.start(header, trial.seed);
     if (!trial.is_episodic()) return serve_epochs(trial, server, {first_line, tolerance, reach, tested});
+    const std::string untrained = trace::round_line(header, Counts(trial.agents), {}, answer, answer);
+    if (!Transcript<trace::Round>(first_line, tolerance, reach, tested).add(untrained)) return;
     serve_rounds(trial, server, std::move(answer), {first_line, tolerance, reach, tested});
   });
   Status& sampling = tested.verification.rules[Rule::sampling];
@@ -195,9 +197,13 @@ Tested run_trial(const Trial& trial, trace::Playing& learner, const Rational& to
   Tested tested;
   catch_failure(tested, sent, [&] {
     learner.start(sent);
+    // With start states of its own, a learner can need far more steps for these rounds than ours does.
+    const auto goes_on = [&] {
+      return tested.rounds < rounds && (!trial.is_episodic() || reach.visits() <= trial.visits / 3 * 2);
+    };
     if (!trial.is_episodic())
-      return follow<trace::Epoch<Real>>(learner, rounds, tested, {first_line, tolerance, reach, tested});
-    follow<trace::Round>(learner, rounds, tested, {first_line, tolerance, reach, tested});
+      return follow<trace::Epoch<Real>>(learner, goes_on, tested, {first_line, tolerance, reach, tested});
+    follow<trace::Round>(learner, goes_on, tested, {first_line, tolerance, reach, tested});
     require_every_agent(reach, tested.verification);
   });
   tested.is_still_playing = tested.rounds < rounds;

@@ -16,9 +16,20 @@ constexpr Count usual_visits = 100'000;
 constexpr Count short_visits = 4'000;
 constexpr Count most_single_episodes = 200'000;
 
-/// Each visit may add a rounding of float32, 2^-24. They mostly cancel, until a step of Q is no larger than one.
-Count default_visits(const Rational& tolerance) {
-  if (tolerance < fraction(1, 10'000'000)) return usual_visits;
+Properties properties_of(const std::string& name) {
+  const auto algorithm = algorithm_called(name);
+  return algorithm ? (*algorithm)->properties : Properties();
+}
+
+/// Two rivals take the root of a variance that may be 0. Doubles leave 1e-16 H^2 of it, whose root is past 1e-9.
+Rational usual_tolerance(const Properties& properties) {
+  return properties.reference_advantage || properties.pooled_trigger ? fraction(1, 1'000'000) : default_tolerance();
+}
+
+/// Each visit may add a rounding of float32, 2^-24. They mostly cancel, until a step of Q is no larger than one. Only
+/// the paper's rate has a step for each visit.
+Count default_visits(const Rational& tolerance, const Properties& properties) {
+  if (tolerance < fraction(1, 10'000'000) || !properties.paper_rate) return usual_visits;
   return std::clamp<Count>(static_cast<Count>(to_double(tolerance) * 0x1p27), 500, usual_visits);
 }
 
@@ -40,11 +51,11 @@ std::vector<Trial> episodic_trials(const DriveRequest& request, Count most) {
   };
   const Count few = short_visits;
   using enum Dealing;
-  return {
+  std::vector<Trial> trials{
       {random(3, 2, 4), 5, 220, few, fraction(3, 100), fraction(17, 10)},
       {random(2, 4, 3), 7, 160, few, fraction(13, 2), fraction(3, 100'000)},
       {random(4, 3, 2), 6, 60, few, fraction(5, 2), fraction(7, 5)},
-      {near_ties(request.tolerance), 2, 60, few, 0, fraction(3, 2)},
+      {near_ties(tolerance_of(request)), 2, 60, few, 0, fraction(3, 2)},
       {random(2, 3, 2), 13, 130, few, fraction(7, 10), fraction(1, 500), in_step, 1, "flip"},
       {river_swim(3, 4), 5, 200, few, fraction(9, 2), fraction(7, 1'000'000), in_step, 1, "huge"},
       {random(3, 2, 2), 4, 400, few, fraction(11, 5), fraction(3, 10'000), uneven},
@@ -59,10 +70,14 @@ std::vector<Trial> episodic_trials(const DriveRequest& request, Count most) {
       // The paper's Figures 1 and 2.
       {random(2, 2, 2), 10, 110, few, fraction(7, 5), 1},
       {random(5, 3, 2), 10, 450, few, fraction(1, 10), 1},
-      {random(2, 2, 2), 3, limits::steps, most, fraction(6, 5), fraction(1, 40)},
+      {random(2, 2, 2), 5, limits::steps, most, fraction(6, 5), fraction(1, 40), in_step, 1, "flip"},
       // When they play in step, these agents begin a round just past 2^16 and end it below 1e5.
-      {random(1, 1, 1), 41, limits::steps, most, fraction(9, 10), fraction(13, 10), aimed},
+      {random(1, 1, 1), 41, limits::steps, most, fraction(9, 10), fraction(13, 10), aimed, 1, "flip"},
   };
+  // Q2 is the least only in long stages. With one state, the first stage ends at exactly N0.
+  for (int i = 0; i < 6 && properties_of(request.algorithm).reference_advantage; ++i)
+    trials.push_back({random(2 + i % 2, 1 + i / 2, 1), 5 + i, limits::steps, most, 1, fraction(2 + i, 50)});
+  return trials;
 }
 
 std::vector<Trial> robust_trials(const DriveRequest& request, Count most) {
@@ -103,7 +118,7 @@ Settings Trial::settings() const {
   Settings settings{.algorithm = entry, .agents = agents, .episodes = episodes, .delta = fraction(3, 100)};
   if (entry->has("c")) settings.c = c;
   if (entry->has("iota")) settings.iota = iota;
-  if (entry->has("n0")) settings.own["n0"] = Rational(4 * agents * horizon + 3);
+  if (entry->has("n0")) settings.own["n0"] = Rational(agents * horizon * (tables_of(mdp).shape.states == 1 ? 1 : 4));
   if (entry->has("byzantine")) {
     const int byzantine = (agents - 1) / 4;  // with an alpha for which 2 alpha M is far from a whole number
     settings.own = {{"byzantine", Rational(byzantine)},
@@ -163,13 +178,18 @@ std::optional<Algorithm> algorithm_called(const std::string& name) {
   return Algorithm(name);
 }
 
+Rational tolerance_of(const DriveRequest& request) {
+  Rational tolerance = request.tolerance.value_or(usual_tolerance(properties_of(request.algorithm)));
+  if (tolerance < 0 || tolerance >= 1) refuse("`tolerance` must be at least 0 and below 1");
+  return tolerance;
+}
+
 std::vector<Trial> trials_for(const DriveRequest& request) {
-  if (request.tolerance < 0 || request.tolerance >= 1) refuse("`tolerance` must be at least 0 and below 1");
-  Count most = request.max_visits.value_or(default_visits(request.tolerance));
+  const Properties properties = properties_of(request.algorithm);
+  const Count most = request.max_visits.value_or(default_visits(tolerance_of(request), properties));
   if (most < 100 || most > limits::episodes) refuse("`max_visits` must be from 100 to {}", limits::episodes);
-  const auto algorithm = algorithm_called(request.algorithm);
-  const Properties properties = algorithm ? (*algorithm)->properties : Properties();
-  std::vector<Trial> trials = algorithm ? episodic_trials(request, most) : robust_trials(request, most);
+  std::vector<Trial> trials =
+      algorithm_called(request.algorithm) ? episodic_trials(request, most) : robust_trials(request, most);
   Random seeds(request.seed, 3);
   for (Trial& trial : trials) {
     trial.algorithm = request.algorithm;

@@ -39,6 +39,8 @@ std::string describe(const Trial& trial);
 /// None for Robust Fed-Q. Refuses a name that is not known.
 std::optional<Algorithm> algorithm_called(const std::string& name);
 
+Rational tolerance_of(const DriveRequest& request);
+
 /// Short ones first.
 std::vector<Trial> trials_for(const DriveRequest& request);
 

@@ -50,15 +50,15 @@ Driven drive(const Request& request, const oracle::Starter<trace::Served>& serve
   std::vector<std::string_view> names = algorithm_names();
   names.push_back(trace::robust_algorithm);
   const oracle::DriveRequest what{std::string(names.at(settings.choice(setting::driven_algorithm, names).value())),
-                                  settings.get(setting::verify_tolerance).value_or(oracle::default_tolerance()),
-                                  settings.get(setting::max_visits), settings.seed()};
+                                  settings.get(setting::verify_tolerance), settings.get(setting::max_visits),
+                                  settings.seed()};
   io::Outputs outputs(settings.program);
   const auto junit_name = settings.text(setting::junit);
   io::OutputFile* junit = junit_name ? &outputs.open(*junit_name) : nullptr;
   const auto chosen_folder = settings.text(setting::save_failure);
   if (chosen_folder) io::require_folder(*chosen_folder);
 
-  Driven driven{drive_in_its_mode(request, what, served), what.tolerance};
+  Driven driven{drive_in_its_mode(request, what, served)};
   oracle::Drive& drive = driven.drive;
   if (const auto folder = chosen_folder ? chosen_folder : usual_folder; folder && !drive.trace.empty())
     driven.trace_file = save_failing_run(drive, *folder);
@@ -71,9 +71,7 @@ Driven drive(const Request& request, const oracle::Starter<trace::Served>& serve
   return driven;
 }
 
-std::string to_json(const Driven& driven) {
-  return reports::to_json(driven.drive, driven.tolerance, driven.trace_file);
-}
+std::string to_json(const Driven& driven) { return reports::to_json(driven.drive, driven.trace_file); }
 
 std::string describe(const Driven& driven) {
   const std::string text = describe(driven.drive);

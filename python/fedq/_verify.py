@@ -181,7 +181,7 @@ def drive(learner: LearnerSource, *, algorithm: str, mode: Literal["serve", "pla
         algorithm: The one that it is meant to be.
         mode: "play" for a command that samples for itself.
         max_visits: To any step, state and action; 1e5 by default.
-        tolerance: As in `verify`.
+        tolerance: As in `verify`, but 1e-6 by default for fedq-advantage and fed-ucbvi.
         seed: Of the models and the counts.
         timeout: The seconds that a command may take to answer.
         junit: A file for JUnit XML.

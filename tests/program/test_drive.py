@@ -45,7 +45,9 @@ def test_clears_the_numpy_example(algorithm, mode):
     plant()
     driven = drive(0, algorithm, mode, "--junit junit.xml")
     missed = [line.split(" (")[0] for line in driven["not_reached"]]
-    assert missed == ["counts past 2^24", "counts past 2^31"] + ["the agents' own loop and sampling"] * (mode != "play")
+    unseen = {"serve": ["the agents' own loop and sampling"],
+              "play": ["the law of start states", "that one agent's signal stops the others"]}
+    assert missed == ["counts past 2^24", "counts past 2^31", *unseen[mode]]
     assert driven["rules"]["sampling"] == ("conforms" if mode == "play" else "unchecked")
     assert ("shared-stream" in [slip["id"] for slip in driven["blind_to"]]) == (mode == "serve")
     assert xml.parse("junit.xml").find("testsuite").get("failures") == "0"
@@ -174,6 +176,29 @@ def test_a_learner_that_fails_does_not_pass(mode, old, new, cause):
     assert driven["verdict"] != "conforms"
     assert any(part in driven["failure"] + str(driven["divergences"]) for part in cause.split("|"))
     assert xml.parse("junit.xml").find("testsuite").get("failures") != "0"
+
+
+def test_the_first_tables_are_judged():
+    plant(("    print(json.dumps(answer)",
+           "    if 'mdp' in line:\n        answer['q'][0][0][0] = 9\n    print(json.dumps(answer)"))
+    assert drive(1)["divergences"][0]["found"] == 9
+
+
+def test_state_that_is_kept_between_runs_is_named():
+    plant(("self.unit = self.M * H * (H + 1)", "self.unit = FedQ.unit = getattr(FedQ, 'unit', self.M * H * (H + 1))"))
+    assert "keeps something from earlier runs" in drive(1)["notes"][-1]
+
+
+def test_a_fixed_start_state_stays_within_the_visits():
+    plant(("(np.cumsum(mdp[\"initial\"])[:-1] <= draws[-1]).sum(axis=1)", "0 * agents"),
+          ("self.visits[x] = last", "self.visits[x] = last\n            assert last < 20000"))
+    drive(0, mode="play", options="--max-visits 500")
+
+
+def test_robust_agents_that_log_no_counts_are_not_said_to_be_tested():
+    pathlib.Path("player.py").write_text((ROBUST_PLAYER % "random").replace('"counts": counts.tolist(), ', ""))
+    driven = drive(0, ROBUST, "play", command=f"{sys.executable} player.py")
+    assert not [each for each in driven["reached"] if "agent's" in each or "agents'" in each]
 
 
 def test_a_learner_that_logs_no_table_does_not_pass():

@@ -10,7 +10,7 @@ namespace fedq::oracle {
 
 struct DriveRequest {
   std::string algorithm{Algorithm::fedq_hoeffding};  // that the learner is meant to be
-  Rational tolerance = default_tolerance();
+  std::optional<Rational> tolerance;                 // by default what float64 needs for that algorithm
   std::optional<Count> max_visits;  // to any triple; by default 1e5, or fewer where more would be unfair or slow
   std::uint64_t seed = 0;
 };
@@ -18,6 +18,7 @@ struct DriveRequest {
 /// If all runs conform, their sum. Otherwise the verification is that of the simplest failing run that was found.
 struct Drive : Verification {
   Count runs = 0;  // before any shrinking
+  Rational tolerance;
   std::vector<std::string> reached;
   std::vector<std::string> not_reached;  // each with what would reach it
 

@@ -7,7 +7,7 @@ namespace fedq::request {
 
 struct Driven {
   oracle::Drive drive;
-  Rational tolerance;
+
   std::string trace_file;  // where `drive.trace` was saved, if it was
 };
 

@@ -36,6 +36,7 @@ def test_commands_print_what_the_page_shows(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_code_and_links_are_real(page):
     examples = "".join(path.read_text() for path in (SOURCE / "docs/examples").glob("*.*"))
+    examples += (SOURCE / "include/fedq/reference/fedq.hpp").read_text()
     if page.name in ("tutorial.md", "python-claims.md"):  # tests/python runs these as they stand
         examples += page.read_text()
     for block in blocks(page, "cpp") + blocks(page, "python") + blocks(page, "cmake"):

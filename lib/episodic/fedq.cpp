@@ -29,8 +29,44 @@ Broadcast FedQ<Number>::broadcast() {
 
 template <Scalar Number>
 void FedQ<Number>::learn(const Counts& counts) {
-  for (const Moves& moves : counts) server.absorb(agent_.report(moves, server.policy(), server.values()));
+  // Pooling makes a pass over all cells, which pays where numbers are cheap and the moves are not few.
+  if (std::same_as<Number, double> && counts.size() > 1 &&
+      8 * counts.size() * counts.front().size() >= server.policy().size()) {
+    absorb_pooled(counts);
+  } else {
+    for (const Moves& moves : counts) server.absorb(agent_.report(moves, server.policy(), server.values()));
+  }
   server.close_round();
+}
+
+// Case 2 reads only the sum of the agents' reports, so its moves go straight into one report.
+template <Scalar Number>
+void FedQ<Number>::absorb_pooled(const Counts& counts) {
+  const Shape& shape = rewards_->shape;
+  const bool with_squares = needs_variance(server.parameters());
+  totals_.assign(shape.cells(), {});
+  const std::span totals = totals_;
+  const std::span values = server.values();
+  for (const Moves& moves : counts) {
+    case_1_moves_.clear();
+    for (const Move& move : moves) {
+      if (server.is_case_1(move.from)) [[unlikely]] {
+        case_1_moves_.push_back(move);
+      } else {
+        totals[move.from].add(move.count, values[move.to], with_squares);
+      }
+    }
+    if (!case_1_moves_.empty()) server.absorb(agent_.report(case_1_moves_, server.policy(), server.values()));
+  }
+  std::size_t visited = 0;
+  for (int cell = 0; cell < std::ssize(totals); ++cell) {
+    const CellReport<Number>& total = totals[cell];
+    const Count visits = total.visits;
+    totals[visited] = {cell, visits, rewards_->reward(shape.triple(cell, server.policy()[cell])), total.value_sum,
+                       total.square_sum};
+    visited += static_cast<std::size_t>(visits > 0);  // no branch to mispredict
+  }
+  server.absorb(totals.first(visited));
 }
 
 template <Scalar Number>
@@ -45,15 +81,13 @@ void FedQ<Number>::learn_from_rewards(const Counts& counts, const std::vector<st
   };
   Paid to_all;
   for (std::size_t agent = 0; agent < counts.size(); ++agent) add(to_all, agent);
-  const Parameters& p = server.parameters();
   for (std::size_t agent = 0; agent < counts.size(); ++agent) {
     Paid to_agent;
     add(to_agent, agent);
     const auto sent = agent_.report(counts[agent], server.policy(), server.values());
     std::vector<CellReport<Number>> reports(sent.begin(), sent.end());
     for (CellReport<Number>& report : reports) {
-      const bool case_1 = server.entries()[p.shape.triple(report.cell, server.policy()[report.cell])].visits < p.i0();
-      const auto& [sum, visits] = (case_1 ? to_agent : to_all).at(report.cell);
+      const auto& [sum, visits] = (server.is_case_1(report.cell) ? to_agent : to_all).at(report.cell);
       report.reward = sum / Number(visits);
     }
     server.absorb(reports);

@@ -5,6 +5,21 @@
 #include "fedq/number/interval.hpp"
 
 namespace fedq {
+namespace {
+
+/// The first action with the greatest Q. It has no branch, since in early rounds none could be predicted.
+template <Ordered Number>
+int first_greatest(const Entry<Number>* row, int actions) {
+  int best = 0;
+  Number greatest = row[0].q;
+  for (int action = 1; action < actions; ++action) {
+    best += (action - best) * static_cast<int>(row[action].q > greatest);
+    greatest = greater(greatest, row[action].q);
+  }
+  return best;
+}
+
+}  // namespace
 
 template <Scalar Number>
 Number Entry<Number>::variance() const {
@@ -25,6 +40,7 @@ Server<Number>::Server(const Parameters& parameters)
       values_(shape_.cells(), horizon_),
       policy_(shape_.cells()),
       limits_(shape_.cells()),
+      cases_(shape_.cells()),
       pool_(shape_.cells()),
       pool_position_(shape_.cells(), -1) {
   values_.resize(shape_.cells() + shape_.states);
@@ -35,19 +51,24 @@ Server<Number>::Server(const Parameters& parameters)
 template <Scalar Number>
 inline void Server<Number>::average_in(Entry<Number>& entry, Count earlier_visits,
                                        const CellReport<Number>& report) const {
-  const Number target =
-      report.reward + (report.visits == 1 ? report.value_sum : report.value_sum / Number(report.visits));
-  entry.mean = blend(shape_.horizon, earlier_visits, earlier_visits + report.visits, entry.mean, target);
+  if (report.visits == 1) {
+    const auto rate = learning_rate<Number>(shape_.horizon, earlier_visits + 1);
+    entry.mean = (Number(Count{1}) - rate) * entry.mean + rate * (report.reward + report.value_sum);
+  } else {
+    const Number target = report.reward + report.value_sum / Number(report.visits);
+    entry.mean = blend(shape_.horizon, earlier_visits, earlier_visits + report.visits, entry.mean, target);
+  }
 }
 
 template <Scalar Number>
 void Server<Number>::absorb(std::span<const CellReport<Number>> reports) {
   if (!std::exchange(round_is_open_, true)) pooled_cells_ = 0;
   for (const CellReport<Number>& report : reports) {
-    Entry<Number>& entry = played(report.cell);
     int& position = pool_position_[report.cell];
-    const bool case_1 = entry.visits < i0_;  // one agent's visit at a time
-    if (case_1) average_in(entry, entry.visits + (position < 0 ? 0 : pool_[position].visits), report);
+    if (is_case_1(report.cell)) {  // one agent's visit at a time
+      Entry<Number>& entry = played(report.cell);
+      average_in(entry, entry.visits + (position < 0 ? 0 : pool_[position].visits), report);
+    }
     if (position < 0) {
       position = pooled_cells_++;
       pool_[position] = report;
@@ -59,13 +80,17 @@ void Server<Number>::absorb(std::span<const CellReport<Number>> reports) {
   }
 }
 
+// In three passes, so that the processor can work on the slow bonuses of several cells at once.
 template <Scalar Number>
 void Server<Number>::close_round() {
   if (!std::exchange(round_is_open_, false)) pooled_cells_ = 0;
   for (const CellReport<Number>& pool : pooled()) {
     Entry<Number>& entry = played(pool.cell);
+    if (!is_case_1(pool.cell)) average_in(entry, entry.visits, pool);  // Case 2: all visits at once
+  }
+  for (const CellReport<Number>& pool : pooled()) {
+    Entry<Number>& entry = played(pool.cell);
     const Count old_visits = std::exchange(entry.visits, entry.visits + pool.visits);
-    if (old_visits >= i0_) average_in(entry, old_visits, pool);  // Case 2: all visits at once
     Number variance{};
     if (keeps_variance_) {  // (15)
       entry.square_sum += pool.square_sum;
@@ -74,6 +99,8 @@ void Server<Number>::close_round() {
     }
     entry.bonus = fixed_->bonus({pool.cell, old_visits, entry.visits, entry.bonus, variance});
     entry.q = entry.mean + entry.bonus;
+  }
+  for (const CellReport<Number>& pool : pooled()) {
     shape_.for_each_unavailable(pool.cell, [&](int triple, int own) { entries_[triple].q = entries_[own].q; });
     values_[pool.cell] = capped_value(pool.cell);
     set_action(pool.cell, policy_[pool.cell]);
@@ -96,9 +123,7 @@ int Server<Number>::choose_greedy()
 {
   int last_changed = -1;
   for (const CellReport<Number>& pool : pooled()) {
-    const auto row = std::span(entries_).subspan(shape_.triple(pool.cell, 0), shape_.actions);
-    const int best = shape_.playable(
-        pool.cell, static_cast<int>(std::ranges::max_element(row, {}, &Entry<Number>::q) - row.begin()));
+    const int best = shape_.playable(pool.cell, first_greatest(&entries_[shape_.triple(pool.cell, 0)], shape_.actions));
     if (best == policy_[pool.cell]) continue;
     set_action(pool.cell, best);
     last_changed = std::max(last_changed, pool.cell);
@@ -117,7 +142,9 @@ void Server<Number>::follow(const Policy& policy) {
 template <Scalar Number>
 inline void Server<Number>::set_action(int cell, int action) {
   policy_[cell] = action;
-  limits_[cell] = threshold(fixed_->parameters, cell, played(cell).visits);
+  const Count visits = played(cell).visits;
+  limits_[cell] = threshold(fixed_->parameters, cell, visits);
+  cases_[cell] = visits < i0_ ? Case::one : Case::two;
 }
 
 template <Scalar Number>

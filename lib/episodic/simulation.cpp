@@ -52,8 +52,7 @@ Simulation<Number>::Run::Run(const Simulation& simulation, std::unique_ptr<Sampl
     : loss_model_(&simulation.loss_),
       sampler_(std::move(sampler)),
       learner_(simulation.make_learner_()),
-      loss_(loss_model_->shape.cells() + loss_model_->shape.states),
-      starts_(loss_model_->shape.states),
+      loss_(*loss_model_),
       episodes_wanted_(simulation.parameters_.t0 / loss_model_->shape.horizon),
       byzantine_(simulation.parameters_.byzantine()) {
   learner_->start(seed);
@@ -66,12 +65,12 @@ const Counts& Simulation<Number>::Run::play_round(const std::function<void(const
   policy_ = &broadcast.policy;
   if (const int steps = changed_steps(broadcast); steps > 0) {
     totals_.switches += totals_.rounds > 0 ? 1 : 0;
-    update_policy_values(*loss_model_, broadcast.policy, steps, loss_);
+    loss_.forget(steps);
   }
   const Counts& counts = sampler_->play(broadcast.policy, broadcast.limits);
   if (watch) watch(broadcast, counts);
-  learner_->learn(counts);
   add_regret(counts);
+  learner_->learn(counts);
   ++totals_.rounds;
   totals_.scalars += learner_->numbers_sent();
   return counts;
@@ -80,7 +79,7 @@ const Counts& Simulation<Number>::Run::play_round(const std::function<void(const
 template <Ordered Number>
 int Simulation<Number>::Run::changed_steps(const Broadcast& broadcast) {
   if (broadcast.changed_steps && totals_.rounds > 0) return *broadcast.changed_steps;
-  const Shape shape = loss_model_->shape;
+  const Shape& shape = loss_model_->shape;
   validate(broadcast, shape);
   return std::exchange(earlier_policy_, broadcast.policy) == broadcast.policy ? 0 : shape.horizon;
 }
@@ -88,20 +87,18 @@ int Simulation<Number>::Run::changed_steps(const Broadcast& broadcast) {
 template <Ordered Number>
 void Simulation<Number>::Run::add_regret(const Counts& counts) {
   const int states = loss_model_->shape.states;
-  for (const Moves& moves : std::span(counts).first(byzantine_))
-    totals_.episodes += episodes_of(moves, loss_model_->shape);
+  Count episodes = 0;
+  Number regret{};
+  for (const Moves& moves : std::span(counts).first(byzantine_)) episodes += episodes_of(moves, loss_model_->shape);
   for (const Moves& moves : std::span(counts).subspan(byzantine_)) {
     for (const Move& move : moves) {
       if (move.from >= states) continue;
-      if (starts_[move.from] == 0) started_.push_back(move.from);
-      starts_[move.from] += move.count;
+      episodes += move.count;
+      regret += Number(move.count) * loss_.of(move.from, *policy_);
     }
   }
-  for (const int state : started_) {
-    totals_.episodes += starts_[state];
-    totals_.regret += Number(std::exchange(starts_[state], 0)) * loss_[state];
-  }
-  started_.clear();
+  totals_.episodes += episodes;
+  totals_.regret += regret;
 }
 
 template class Simulation<double>;

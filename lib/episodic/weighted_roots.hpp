@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <limits>
 #include <vector>
 
 #include "fedq/episodic/learning_rate.hpp"
@@ -30,11 +32,15 @@ class WeightedRoots {
       remainder_ = from_real<Number>(Real(enclose(-bound.upper(), bound.upper())));
     }
     mismatch_ = table_.back() - series(tabled, Number{});
+    if constexpr (std::same_as<Number, double>) {
+      faded_ = tabled;
+      while (std::abs(mismatch_at(faded_)) > 0x1p-55 * series(faded_, remainder_)) faded_ *= 2;
+    }
   }
 
   Number operator()(Count t) const {
     if (t <= tabled) return table_[t];
-    return series(t, remainder_) + kept_share<Number>(horizon_, tabled, t) * mismatch_;
+    return t < faded_ ? series(t, remainder_) + mismatch_at(t) : series(t, remainder_);
   }
 
  private:
@@ -42,6 +48,8 @@ class WeightedRoots {
     using std::sqrt;
     return sqrt(Number(Count{1}) / Number(t));
   }
+
+  [[nodiscard]] Number mismatch_at(Count t) const { return kept_share<Number>(horizon_, tabled, t) * mismatch_; }
 
   [[nodiscard]] Number series(Count t, const Number& remainder) const {
     const Number x = Number(Count{1}) / Number(t);
@@ -54,7 +62,8 @@ class WeightedRoots {
   std::vector<Number> table_;
   std::vector<Number> coefficients_;
   Number remainder_{};
-  Number mismatch_{};  // g - s at t = tabled, which then fades like any old estimate
+  Number mismatch_{};                                // g - s at t = tabled, which then fades like any old estimate
+  Count faded_ = std::numeric_limits<Count>::max();  // from here on it is too small to change a double
 };
 
 }  // namespace fedq

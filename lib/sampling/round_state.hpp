@@ -1,9 +1,14 @@
 #pragma once
 
-#include "fedq/core/progress.hpp"
+#include <algorithm>
+
 #include "fedq/sampling/sampler.hpp"
 
 namespace fedq {
+
+/// Given an agent, returns what keeps each of its steps.
+template <class T>
+concept MoveKeeper = std::invocable<std::invoke_result_t<T, std::size_t>, const Kernel::Step&>;
 
 /// A round in progress, as the step and leap samplers both keep it.
 class RoundState {
@@ -14,53 +19,40 @@ class RoundState {
         agents(checked_agents(agents, shape.cells())),
         random(random),
         counts(agents),
-        visits_(static_cast<std::size_t>(agents) * shape.cells()) {}
+        visits_(static_cast<std::size_t>(agents) * shape.cells()),
+        steps_(static_cast<std::size_t>(std::min(agents, most_abreast)) * shape.horizon) {}
 
   void begin(const Policy& new_policy, std::span<const Count> new_limits) {
     limits = checked_limits(new_limits, shape.cells(), agents);
     if (std::ssize(new_policy) != shape.cells()) validate(new_policy, shape);
     policy = new_policy;
-    for (int agent = 0; agent < agents; ++agent) {
-      Count* visited = visits(agent);
-      for (const Move& move : counts[agent]) visited[move.from] = 0;
-      counts[agent].clear();
+    if (8 * std::ssize(counts.front()) >= shape.cells()) {
+      std::ranges::fill(visits_, 0);
+    } else {
+      for (int agent = 0; agent < agents; ++agent) {
+        for (const Move& move : counts[agent]) visits(agent)[move.from] = 0;
+      }
     }
+    for (Moves& moves : counts) moves.clear();
   }
 
   Count* visits(int agent) { return &visits_[static_cast<std::size_t>(agent) * shape.cells()]; }
   [[nodiscard]] Kernel::Row row(int cell) const { return kernel.row(shape.triple(cell, policy[cell])); }
-  int random_start() { return kernel.draw(kernel.start(), random); }
 
-  /// Returns whether the episode reached a limit.
-  bool play_episode(int agent, int start) {
-    Moves& moves = counts[agent];
-    Count* visited = visits(agent);
-    const int end = shape.cells();
-    const Count* limit = limits.of(agent).data();
-    Random local = random;  // stays in registers
-    bool reached = false;
-    for (int cell = start, next_step = shape.states; cell < end; next_step += shape.states) {
-      reached |= ++visited[cell] >= limit[cell];
-      const int next = next_step == end ? end : next_step + kernel.draw(row(cell), local);
-      moves.emplace_back(std::exchange(cell, next), next, 1);
-    }
-    random = local;
-    return reached;
+  /// Keeps moves by listing them in `counts`.
+  auto lister() {
+    return [all = counts.data()](std::size_t agent) {
+      return [&moves = all[agent]](const Kernel::Step& step) { moves.emplace_back(step.from, step.to, 1); };
+    };
   }
 
-  /// One episode for each agent.
-  bool play_in_step() {
+  /// One episode for each agent from `first` to before `end`. They begin in `starts`, by agent, or if that is empty by
+  /// the start law. Returns whether one reached a limit.
+  bool play_episodes(int first, int end, std::span<const int> starts, MoveKeeper auto keep) {
     bool reached = false;
-    for (int agent = 0; agent < agents; ++agent) reached |= play_episode(agent, random_start());
+    for (; first < end; first += most_abreast)
+      reached |= play_abreast(first, std::min(end, first + most_abreast), starts, keep);
     return reached;
-  }
-
-  /// Keeps memory bounded in a long round.
-  void merge_if_long() {
-    if (counts.front().size() < merge_at_) return;
-    throw_if_cancelled();
-    for (Moves& moves : counts) merge_repeats(moves);
-    merge_at_ = std::max(merge_at_, 4 * counts.front().size());
   }
 
   const Kernel& kernel;
@@ -72,8 +64,32 @@ class RoundState {
   Counts counts;
 
  private:
+  static constexpr int most_abreast = 32;
+
+  /// Not inlined, so that its loop has the registers to itself.
+  [[gnu::noinline]] bool play_abreast(std::size_t first, std::size_t end, std::span<const int> starts,
+                                      MoveKeeper auto keep) {
+    const std::size_t horizon = shape.horizon;
+    const std::size_t cells = shape.cells();
+    const std::span steps = std::span(steps_).first((end - first) * horizon);
+    kernel.walk(policy, starts.empty() ? starts : starts.subspan(first), steps, random);
+    const std::size_t limit_stride = limits.table.size() == cells ? 0 : cells;
+    Count* visited = &visits_[first * cells];
+    const Count* limit = &limits.table[first * limit_stride];
+    const Kernel::Step* step = steps.data();
+    Count least_slack = 1;
+    for (std::size_t agent = first; agent < end; ++agent, visited += cells, limit += limit_stride) {
+      const auto keep_step = keep(agent);
+      for (const Kernel::Step* const last = step + horizon; step != last; ++step) {
+        least_slack = std::min(least_slack, limit[step->from] - ++visited[step->from]);
+        keep_step(*step);
+      }
+    }
+    return least_slack <= 0;
+  }
+
   std::vector<Count> visits_;
-  std::size_t merge_at_ = 512;
+  std::vector<Kernel::Step> steps_;
 };
 
 }  // namespace fedq

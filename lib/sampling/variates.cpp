@@ -12,7 +12,7 @@ namespace fedq {
 namespace {
 
 constexpr double least_mean_for_rejection = 10;
-constexpr Count few_items = 24;
+constexpr Count few_items = 48;
 
 /// ln k! less its Stirling approximation (k + 1/2) ln(k + 1) - (k + 1) + ln(2 pi) / 2.
 double stirling_error(double k) {
@@ -57,16 +57,17 @@ bool is_under_mass(double height, double k, double mode, double n, double odds, 
                            stirling_error(rest) - stirling_error(k) - stirling_error(n - k);
 }
 
-/// Moves `items` uniformly chosen items of `pool`, which holds `total`, to `out`.
-void move_singly(std::span<Count> pool, Count total, Count items, std::span<Count> out, Random& random) {
+/// Takes `items` uniformly chosen items out of a pool, which is given by the running totals of its colours.
+void remove_singly(std::span<Count> running, Count items, Random& random) {
+  Random local = random;  // stays in registers
+  Count total = running.back();
+  const std::span inner = running.first(running.size() - 1);
   for (; items > 0; --items) {
-    const Count position = random.below(total--);
-    std::size_t colour = 0;
-    Count passed = 0;
-    for (const Count size : pool) colour += static_cast<std::size_t>((passed += size) <= position);
-    --pool[colour];
-    ++out[colour];
+    const Count position = local.below(total--);
+    for (Count& passed : inner) passed -= static_cast<Count>(position < passed);
   }
+  running.back() = total;
+  random = local;
 }
 
 }  // namespace
@@ -114,11 +115,10 @@ Count Coin::reject_under_hat(Count tosses, Random& random) const {
     const double u = random.uniform() - 0.5;
     const double v = random.uniform();
     const double edge = 0.5 - std::abs(u);
-    const double offset = (2 * a / edge + b) * u + centre;
+    const double offset = a * (2 * u / edge) + (b * u + centre);
     if (std::abs(offset) > n) continue;
-    const auto truncated = static_cast<Count>(offset);
-    const Count k = mode + truncated - (offset < static_cast<double>(truncated) ? 1 : 0);
-    if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return k;
+    const Count k = mode + static_cast<Count>(offset) - (offset < 0 ? 1 : 0);
+    if (edge >= 0.07 && (0.92 - v) * b >= 4.2) return k;
     if (k < 0 || k > tosses) continue;
     const double height = v * (2.83 * b + 5.1) * deviation * edge * edge / (b * (a + b * edge * edge));
     if (is_under_mass(height, static_cast<double>(k), static_cast<double>(mode), n, odds_, variance)) return k;
@@ -129,33 +129,38 @@ Count Coin::reject_under_hat(Count tosses, Random& random) const {
 // the unmarked are all left. Either way about sqrt(wanted) items remain to be settled.
 void take_from_urn(std::span<Count> urn, Count wanted, std::span<Count> taken, Random& random) {
   const std::size_t colours = urn.size();
-  boost::container::small_vector<Count, 64> scratch(2 * colours);
-  const std::span pool(scratch.data(), colours);
+  boost::container::small_vector<Count, 64> scratch(2 * colours, boost::container::default_init);
+  const std::span pool(scratch.data(), colours);  // the undecided items, which are still in the urn
   const std::span marked(scratch.data() + colours, colours);
-  std::ranges::swap_ranges(urn, pool);
-  std::ranges::fill(taken, 0);
-  Count total = std::reduce(pool.begin(), pool.end());
-  while (colours > 1 && std::min(wanted, total - wanted) > few_items) {
+  Count total = 0;
+  for (std::size_t i = 0; i < colours; ++i) {
+    total += pool[i] = urn[i];
+    taken[i] = 0;
+  }
+  const auto take = [&](std::size_t colour, Count items) {
+    taken[colour] += items;
+    urn[colour] -= items;
+  };
+  if (colours == 1) return take(0, wanted);
+  while (std::min(wanted, total - wanted) > few_items) {
     const Coin coin(wanted, total);
     Count marks = 0;
     for (std::size_t i = 0; i < colours; ++i) marks += marked[i] = coin.heads(pool[i], random);
     const bool too_few = marks <= wanted;
     for (std::size_t i = 0; i < colours; ++i) {
-      const Count settled = too_few ? marked[i] : pool[i] - marked[i];
-      (too_few ? taken : urn)[i] += settled;
-      pool[i] -= settled;
+      take(i, too_few ? marked[i] : 0);
+      pool[i] = too_few ? pool[i] - marked[i] : marked[i];
     }
     wanted -= too_few ? marks : 0;
     total = too_few ? total - marks : marks;
   }
-  if (colours == 1) {
-    taken[0] = wanted;
-    urn[0] = total - wanted;
-    return;
-  }
   const bool take_few = 2 * wanted <= total;
-  move_singly(pool, total, take_few ? wanted : total - wanted, take_few ? taken : urn, random);
-  for (std::size_t i = 0; i < colours; ++i) (take_few ? urn : taken)[i] += pool[i];
+  std::partial_sum(pool.begin(), pool.end(), marked.begin());
+  remove_singly(marked, take_few ? wanted : total - wanted, random);
+  for (std::size_t i = 0; i < colours; ++i) {
+    const Count rest = marked[i] - (i > 0 ? marked[i - 1] : 0);
+    take(i, take_few ? pool[i] - rest : rest);
+  }
 }
 
 }  // namespace fedq

@@ -34,6 +34,8 @@ TEST(WeightedRoots, EncloseTheRecursionByTheirRemainder) {
       ASSERT_LT(upper_end(abs(fine(t) - sum)), q("1e-45")) << t;
       ASSERT_NEAR(rough(t), to_double(upper_end(sum)), 1e-14) << t;
     }
+    for (Count t = 1000; t <= limits::episodes; t *= 10)
+      ASSERT_NEAR(rough(t) / to_double(upper_end(fine(t))), 1, 1e-14) << t;
   }
   // At H = 1, a = (4/3, -1/3), so K is at most 2 (1/9 + 1/6), and the width at t = 100 is 2 K / 8^2 / 10.
   const Interval enclosure = WeightedRoots<Interval, 8, 2>(1)(100);

@@ -1,5 +1,6 @@
 #include "fedq/core/parallel.hpp"
 #include "fedq/episodic/exhaustive.hpp"
+#include "fedq/episodic/fedq.hpp"
 #include "fedq/episodic/simulation.hpp"
 #include "fedq/sampling/exhaustive.hpp"
 #include "support/common.hpp"
@@ -66,6 +67,63 @@ TEST(Samplers, GiveTheExactLawOfARound) {
       EXPECT_GT(fit(seen, law), false_alarm) << agents;
     }
   }
+}
+
+TEST(Leap, GivesEachAgentTheExactLawOfItsMovesAndTheLength) {
+  // An episode is a start s and a next state t, or kind 2 s + t, so an agent's counts of the kinds are multinomial.
+  using Kinds = std::array<int, 4>;
+  const Kernel kernel(model(R"({"horizon": 2, "initial": ["2/5", "3/5"], "rewards": [[0], [0]],
+      "transitions": [[["1/4", "3/4"]], [["2/3", "1/3"]]]})"));
+  constexpr std::array chance{0.1, 0.3, 0.4, 0.2};
+  const std::vector<Count> limits{25, 36, 30, 31};  // any of which can end the round
+  constexpr int agents = 5;
+  const auto is_open = [&](const Kinds& n) {
+    return n[0] + n[1] < limits[0] && n[2] + n[3] < limits[1] && n[0] + n[2] < limits[2] && n[1] + n[3] < limits[3];
+  };
+  // By episodes played, the chance of a lone agent's counts while its round is open, and as it ends.
+  std::vector<std::map<Kinds, double>> open{{{Kinds{}, 1.0}}};
+  std::vector<std::map<Kinds, double>> ended(1);
+  std::vector<double> survival{1};
+  while (!open.back().empty()) {
+    std::map<Kinds, double> next;
+    ended.emplace_back();
+    survival.push_back(0);
+    for (const auto& [before, probability] : open.back()) {
+      for (int kind = 0; kind < 4; ++kind) {
+        Kinds after = before;
+        ++after.at(kind);
+        (is_open(after) ? next : ended.back())[after] += probability * chance.at(kind);
+        survival.back() += is_open(after) ? probability * chance.at(kind) : 0;
+      }
+    }
+    open.push_back(std::move(next));
+  }
+  std::array<Histogram<std::pair<Count, Count>>, 4> law;  // by kind, of the length and that kind's count
+  for (Count length = 1; length < std::ssize(open); ++length) {
+    const double others_came = std::pow(survival[length - 1], agents - 1);
+    const double another_ends = others_came - std::pow(survival[length], agents - 1);
+    for (int kind = 0; kind < 4; ++kind) {
+      for (const auto& [n, probability] : ended[length])
+        law.at(kind)[{length, n.at(kind)}] += probability * others_came;
+      for (const auto& [n, probability] : open[length])
+        law.at(kind)[{length, n.at(kind)}] += probability * another_ends;
+    }
+  }
+
+  const auto sampler = leap_sampler(kernel, agents, Random(8));
+  std::map<std::pair<int, int>, Histogram<std::pair<Count, Count>>> seen;  // by agent and kind
+  for (int i = 0; i < 60'000; ++i) {
+    const Counts& counts = sampler->play(Policy(4), limits);
+    for (const int agent : {0, 2, 4}) {
+      std::array<Count, 4> n{};
+      for (const auto& [from, to, count] : counts[agent]) {
+        if (from < 2) n.at(2 * from + to - 2) += count;
+      }
+      for (int kind = 0; kind < 4; ++kind) ++seen[{agent, kind}][{n[0] + n[1] + n[2] + n[3], n.at(kind)}];
+    }
+  }
+  for (const auto& [of, histogram] : seen)
+    EXPECT_GT(fit(histogram, law.at(of.second)), false_alarm) << of.first << ' ' << of.second;
 }
 
 TEST(Samplers, HonourLimitsThatDifferByAgent) {
@@ -172,6 +230,75 @@ TEST(Leap, MakesOnlyLegalRoundsUpToTheLimitOnEpisodes) {
   }
 }
 
+TEST(Leap, KeepsARoundOfManyLeapsShort) {
+  const EpisodicMdp mdp = model(thirds);
+  const Kernel kernel(mdp);
+  const Policy policy(12);
+  const std::vector<Count> limits(12, limits::steps / 2);  // over 400 leaps
+  const auto sampler = leap_sampler(kernel, 2, Random(9));
+  const Counts& counts = sampler->play(policy, limits);
+  expect_legal(mdp, policy, limits, counts);
+  EXPECT_LT(counts.front().size(), 1000U);
+}
+
+TEST(Leap, ReachesAStateWhoseProbabilityUnderflows) {
+  const EpisodicMdp mdp = model(fmt::format(R"({{"horizon": 3, "initial": [1, 0], "rewards": [[0], [1]],
+      "transitions": [[["1e-400", "0.{}"]], [[1, 0]]]}})",
+                                            std::string(400, '9')));
+  const Kernel kernel(mdp);
+  const std::vector<Count> limits(6, 1000);
+  expect_legal(mdp, Policy(6), limits, leap_sampler(kernel, 2, Random(10))->play(Policy(6), limits));
+}
+
+/// A round by the definition, one draw after another.
+Counts played_singly(const Kernel& kernel, int agents, const Policy& policy, Count limit, const Schedule& schedule,
+                     Random& random) {
+  const Shape shape = kernel.model().shape;
+  Counts counts(agents);
+  std::vector<Count> visits(static_cast<std::size_t>(agents) * shape.cells());
+  bool reached = false;
+  for (Count turn = 0; !reached; ++turn) {
+    for (int agent = 0; agent < agents; ++agent) {
+      const int speed = schedule.speeds.empty() ? 1 : schedule.speeds[agent];
+      for (int i = 0; i < speed && (schedule.speeds.empty() || !reached); ++i) {
+        int cell = schedule.adversary ? schedule.adversary(policy, agent, turn * speed + i)
+                                      : kernel.draw(kernel.start(), random);
+        for (int step = 1; step <= shape.horizon; ++step) {
+          reached |= ++visits[agent * shape.cells() + cell] == limit;
+          const int state =
+              step == shape.horizon ? 0 : kernel.draw(kernel.row(shape.triple(cell, policy[cell])), random);
+          counts[agent].push_back({cell, shape.cell(step, state), 1});
+          cell = shape.cell(step, state);
+        }
+      }
+    }
+  }
+  return counts;
+}
+
+TEST(Step, SpendsItsRandomNumbersOneEpisodeAfterAnother) {
+  const auto cycling = [](const Policy&, int agent, Count episode) { return static_cast<int>((agent + episode) % 3); };
+  for (const std::string name : {"random:H=3,S=3,A=2,seed=2", "riverswim:H=4,S=40", "random:H=1,S=3,A=2"}) {
+    const Kernel kernel(model(name));
+    Policy policy(kernel.model().shape.cells());
+    for (std::size_t cell = 0; cell < policy.size(); cell += 2) policy[cell] = 1;
+    for (const auto& [agents, schedule] :
+         {std::pair{1, Schedule{}}, {70, {}}, {35, {cycling}}, {2, {.speeds = {2, 3}}}, {2, {cycling, {3, 1}}}}) {
+      const auto sampler = step_sampler(kernel, agents, Random(11), schedule);
+      Random random(11);
+      for (const Count limit : {1, 3, 900, 2, 400, 1}) {
+        Counts expected = played_singly(kernel, agents, policy, limit, schedule, random);
+        Counts counts = sampler->play(policy, std::vector<Count>(policy.size(), limit));
+        if (limit > 3) {  // too long to be listed in order
+          std::ranges::for_each(expected, sort_and_merge);
+          std::ranges::for_each(counts, sort_and_merge);
+        }
+        ASSERT_EQ(counts, expected) << name << ' ' << agents << ' ' << limit;
+      }
+    }
+  }
+}
+
 TEST(Step, GivesAgentsSeparateDrawsFromOneSeed) {
   const Kernel kernel(model("random:H=3,S=3,A=1"));
   const auto sampler = step_sampler(kernel, 2, Random(0));
@@ -201,6 +328,22 @@ TEST(Step, StartsWhereThePolicyLosesMostForTheWorstAdversary) {
   const Settings settings{.episodes = 3};
   EXPECT_EQ(Simulation<Rational>(mdp, settings, Sampling::step, worst_starts(mdp)).play(Random(0)).regret, q("3/2"));
   EXPECT_REFUSED(Simulation<double>(mdp, settings, Sampling::leap, worst_starts(mdp)), "step sampler");
+}
+
+TEST(Pooling, LearnsInDoublesWhatAgentsOneByOneDoInFractions) {
+  for (const Algorithm algorithm : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
+    const EpisodicMdp mdp = model("random:H=2,S=3,A=2,seed=4");
+    const Simulation<double> simulation(
+        mdp, {.algorithm = algorithm, .agents = 3, .episodes = 3000, .c = 1, .iota = q("0.01")});
+    FedQ<Rational> exact(mdp, simulation.parameters());
+    for (auto run = simulation.start(Random(12)); !run.is_over();) {
+      const Counts& counts = run.play_round();
+      exact.follow(run.policy());
+      exact.learn(counts);
+      for (int triple = 0; triple < mdp.shape.triples(); ++triple)
+        ASSERT_NEAR(run.learner().q(triple), to_double(exact.q(triple)), 1e-12);
+    }
+  }
 }
 
 TEST(Exhaustive, GivesTheLawWorkedOnPaper) {

@@ -80,8 +80,11 @@ TEST(Binomial, IsRightOverTheWholeGrid) {
 
 TEST(Hypergeometric, HasTheExactJointLaw) {
   Random random(2);
-  for (const auto& [urn, wanted] :
-       {std::pair{std::array<Count, 3>{5, 0, 3}, 4}, {{60, 30, 9}, 40}, {{60, 30, 9}, 90}, {{900, 2, 400}, 700}}) {
+  for (const auto& [urn, wanted] : {std::pair{std::array<Count, 3>{5, 0, 3}, 4},
+                                    {{60, 30, 9}, 40},
+                                    {{60, 30, 9}, 90},
+                                    {{90, 70, 9}, 80},
+                                    {{900, 2, 400}, 700}}) {
     const Count total = urn[0] + urn[1] + urn[2];
     Histogram<std::array<Count, 3>> law;
     for (Count a = 0; a <= urn[0]; ++a) {

@@ -15,6 +15,14 @@ struct CellReport {
   Number reward{};      // r
   Number value_sum{};   // v^{m,k}
   Number square_sum{};  // n^{m,k} mu^{m,k}, for Bernstein
+
+  /// Counts `count` moves to a cell of this value.
+  void add(Count count, const Number& value, bool with_square) {
+    const Number sum = Number(count) * value;
+    visits += count;
+    value_sum += sum;
+    if (with_square) square_sum += sum * value;
+  }
 };
 
 /// Algorithms 2 and 4, from line 6 on; the sampler has played the episodes. One object serves each agent in turn.
@@ -34,11 +42,7 @@ class Agent {
         position = used++;
         reports_[position] = {.cell = cell, .reward = mdp_->reward(mdp_->shape.triple(cell, policy[cell]))};
       }
-      CellReport<Number>& report = reports_[position];
-      const Number sum = Number(count) * values[next];
-      report.visits += count;
-      report.value_sum += sum;
-      if (sends_squares_) report.square_sum += sum * values[next];
+      reports_[position].add(count, values[next], sends_squares_);
     }
     return std::span(reports_).first(used);
   }

@@ -31,9 +31,13 @@ class FedQ final : public Learner<Number> {
   Server<Number> server;
 
  private:
+  void absorb_pooled(const Counts& counts);
+
   std::shared_ptr<const Tables<Number>> rewards_;
   Agent<Number> agent_;
   Count numbers_per_round_;
+  std::vector<CellReport<Number>> totals_;  // scratch of absorb_pooled
+  Moves case_1_moves_;                      // likewise
 };
 
 /// With the tuning under which optimism is proved.

@@ -34,7 +34,10 @@ class Server {
   [[nodiscard]] const std::vector<Count>& limits() const { return limits_; }
   [[nodiscard]] const std::vector<Number>& values() const { return values_; }
 
-  /// Takes one agent's reports. Call it for the agents in order, then close the round.
+  /// Whether the action played in the cell has fewer than i_0 visits, so that they are taken an agent at a time.
+  [[nodiscard]] bool is_case_1(int cell) const { return cases_[cell] == Case::one; }
+
+  /// Takes one agent's reports. Call it for the agents in order, then close the round. In Case 2 their sum will do.
   void absorb(std::span<const CellReport<Number>> reports);
   void close_round();
 
@@ -53,6 +56,8 @@ class Server {
   [[nodiscard]] const std::vector<Entry<Number>>& entries() const { return entries_; }
 
  private:
+  enum class Case : std::uint8_t { one, two };
+
   struct Fixed {
     Parameters parameters;
     Bonus<Number> bonus;
@@ -74,6 +79,7 @@ class Server {
   std::vector<Number> values_;  // by cell, with a last row of zeros
   Policy policy_;
   std::vector<Count> limits_;
+  std::vector<Case> cases_;
   std::vector<CellReport<Number>> pool_;
   std::vector<int> pool_position_;
   int pooled_cells_ = 0;

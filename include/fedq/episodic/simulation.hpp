@@ -4,6 +4,7 @@
 
 #include "fedq/episodic/parameters.hpp"
 #include "fedq/mdp/solution.hpp"
+#include "fedq/mdp/start_values.hpp"
 #include "fedq/sampling/sampler.hpp"
 
 namespace fedq {
@@ -71,10 +72,8 @@ class Simulation<Number>::Run {
   std::unique_ptr<Sampler> sampler_;
   std::unique_ptr<Learner<Number>> learner_;
   const Policy* policy_ = nullptr;
-  Policy earlier_policy_;      // kept only for a learner that does not say what it changed
-  std::vector<Number> loss_;   // V* - V^pi
-  std::vector<Count> starts_;  // by state; all 0 between rounds
-  std::vector<int> started_;
+  Policy earlier_policy_;     // kept only for a learner that does not say what it changed
+  StartValues<Number> loss_;  // V* - V^pi
   Count episodes_wanted_;
   int byzantine_;
   Totals<Number> totals_;

@@ -11,23 +11,19 @@ namespace fedq {
 template <Scalar Number>
 Number expectation(const Law<Number>& law, const std::vector<Number>& values, int offset = 0) {
   Number sum{};
-  for (const auto& [state, probability] : law) sum += probability * values[offset + state];
+  const Number* next = values.data() + offset;
+  for (const auto& [state, probability] : law) sum += probability * next[state];
   return sum;
 }
 
-/// Recomputes V^pi by (3) at the first `steps` steps. `values` has a last row of zeros for step H + 1.
+/// Recomputes V^pi by (3) at one cell of `step`. `values` has a last row of zeros for step H + 1.
 template <Scalar Number>
-void update_policy_values(const Tables<Number>& mdp, const Policy& policy, int steps, std::vector<Number>& values) {
-  const Shape shape = mdp.shape;
-  for (int step = steps - 1; step >= 0; --step) {
-    const int next_step = shape.cell(step + 1, 0);
-    for (int cell = shape.cell(step, 0); cell < next_step; ++cell) {
-      if constexpr (std::same_as<Number, Rational>) throw_if_cancelled();
-      const int triple = shape.triple(cell, policy[cell]);
-      values[cell] = mdp.reward(triple);
-      if (step + 1 < shape.horizon) values[cell] += expectation(mdp.next(triple), values, next_step);
-    }
-  }
+inline void update_policy_value(const Tables<Number>& mdp, const Policy& policy, int step, int cell,
+                                std::vector<Number>& values) {
+  if constexpr (std::same_as<Number, Rational>) throw_if_cancelled();
+  const int triple = mdp.shape.triple(cell, policy[cell]);
+  values[cell] = mdp.reward(triple);
+  if (step + 1 < mdp.shape.horizon) values[cell] += expectation(mdp.next(triple), values, mdp.shape.cell(step + 1, 0));
 }
 
 /// V^pi by cell, with a last row of zeros.
@@ -35,7 +31,8 @@ template <Scalar Number>
 std::vector<Number> policy_values(const Tables<Number>& mdp, const Policy& policy) {
   validate(policy, mdp.shape);
   std::vector<Number> values(mdp.shape.cells() + mdp.shape.states);
-  update_policy_values(mdp, policy, mdp.shape.horizon, values);
+  for (int cell = mdp.shape.cells() - 1; cell >= 0; --cell)
+    update_policy_value(mdp, policy, cell / mdp.shape.states, cell, values);
   return values;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <boost/container/small_vector.hpp>
 #include <concepts>
+#include <span>
 #include <vector>
 
 #include "fedq/mdp/model.hpp"
@@ -13,8 +15,8 @@ namespace fedq {
 class Kernel {
  public:
   struct Row {
-    int first = 0;
-    int width = 0;
+    std::uint32_t first = 0;
+    std::uint32_t width = 0;
   };
 
   explicit Kernel(const Tables<Rational>& mdp);
@@ -24,53 +26,62 @@ class Kernel {
   [[nodiscard]] Row row(int triple) const { return rows_[triple]; }
 
   /// One state, by the alias method. Probabilities are right to 2^-64 times the width of the row.
-  int draw(Row row, Random& random) const { return pick(row, random, &Column::states); }
+  int draw(Row row, Random& random) const { return pick(row, random.bits()).state; }
 
-  /// A multinomial: calls `take(state, count)` for each state that comes up in `draws` draws.
+  /// A row has two slots for each of its states. Slot 2 j holds state j, and an odd slot any of them.
+  [[nodiscard]] int state(Row row, std::size_t slot) const { return (&columns_[row.first])[slot / 2].states[slot % 2]; }
+
+  /// A move of an episode, between cells.
+  struct Step {
+    int from = 0;
+    int to = 0;
+    std::uint64_t slot = 0;  // of the next state in its row; 0 at the last step
+  };
+
+  /// Fills `steps` with whole episodes, one after another. They begin in `starts`, or if that is empty by the start
+  /// law.
+  void walk(std::span<const int> policy, std::span<const int> starts, std::span<Step> steps, Random& random) const;
+
+  /// A multinomial: adds how often each state comes up in `draws` draws to `tally`, in the order of the row.
+  void count_draws(Row row, Count draws, Random& random, std::span<Count> tally) const;
+
+  /// The same, by a call of `take(state, count)` for each state that comes up.
   void draw_many(Row row, Count draws, Random& random, std::invocable<int, Count> auto take) const {
-    const Column* columns = &columns_[row.first];
     if (draws * 4 <= row.width) {
       for (; draws > 0; --draws) take(draw(row, random), 1);
-    } else if (draws < draws_per_binomial * (row.width - 1) && row.width <= widest_tally) {
-      Tally tally;
-      tally_draws(row, draws, random, tally);
-      for (int j = 0; j < row.width; ++j) {
-        if (tally[j] > 0) take(columns[j].states[0], tally[j]);
-      }
-    } else {
-      for (int j = 0; draws > 0; ++j) {
-        const Count hits = j + 1 == row.width ? draws : coins_[row.first + j].heads(draws, random);
-        if (hits > 0) take(columns[j].states[0], hits);
-        draws -= hits;
-      }
+      return;
+    }
+    boost::container::small_vector<Count, 256> tally(row.width);
+    count_draws(row, draws, random, {tally.data(), tally.size()});
+    for (std::size_t j = 0; j < row.width; ++j) {
+      if (tally[j] > 0) take(state(row, 2 * j), tally[j]);
     }
   }
 
  private:
-  static constexpr Count draws_per_binomial = 24;
-  static constexpr int widest_tally = 1024;
-
   struct Column {
     std::uint64_t cut = 0;
-    std::array<int, 2> outcomes{};  // the column's own index below the cut, and its alias from there on
-    std::array<int, 2> states{};    // of those two
+    std::array<int, 2> states{};  // the column's own below the cut, and its alias from there on
   };
 
-  int pick(Row row, Random& random, std::array<int, 2> Column::* sides) const {
-    const auto [whole, fraction] = random.point(row.width);
+  struct Pick {
+    std::size_t slot;
+    int state;
+  };
+
+  [[nodiscard]] Pick pick(Row row, std::uint64_t bits) const {
+    const auto [whole, fraction] = Random::point(row.width, bits);
     const Column& column = columns_[row.first + whole];
-    return (column.*sides)[static_cast<int>(fraction >= column.cut)];  // no branch to mispredict
+    const auto side = static_cast<std::size_t>(fraction >= column.cut);  // no branch to mispredict
+    return {2 * whole + side, column.states[side]};
   }
 
-  using Tally = std::array<int, widest_tally>;
-
-  /// Sets the first `row.width` entries of `tally`.
-  void tally_draws(Row row, Count draws, Random& random, Tally& tally) const;
   Row add_row(const Law<Rational>& law);
 
   Tables<double> model_;
   std::vector<Column> columns_;
-  std::vector<Coin> coins_;  // P(this state | not an earlier one), from exact fractions
+  std::vector<std::uint32_t> places_;  // by slot, where its state comes in the row
+  std::vector<Coin> coins_;            // P(this state | not an earlier one), from exact fractions
   Row start_;
   std::vector<Row> rows_;
 };

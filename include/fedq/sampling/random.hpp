@@ -29,9 +29,10 @@ class Random {
     std::uint64_t whole;
     std::uint64_t fraction;
   };
-  Point point(std::uint64_t size) {
-    const __uint128_t scaled = static_cast<__uint128_t>(bits()) * size;
-    return {static_cast<std::uint64_t>(scaled >> 64), static_cast<std::uint64_t>(scaled)};
+  Point point(std::uint64_t size) { return point(size, bits()); }
+  /// The point that these bits decide.
+  static Point point(std::uint64_t size, std::uint64_t bits) {
+    return {static_cast<std::uint64_t>(static_cast<__uint128_t>(bits) * size >> 64), bits * size};
   }
 
   /// From 0 to size - 1, each exactly as likely.

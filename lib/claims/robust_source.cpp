@@ -45,7 +45,9 @@ class RobustSource final : public SimulatedSource<RobustCase, &robust::Settings:
   }
 
   [[nodiscard]] PathPointer sharpen(const CommonPath& path, Count index, Count rounds) const override {
-    return path.common_facts()->precision == Precision::exact || rounds > exact_epochs_ ? nullptr : play(exact_, index);
+    if (path.common_facts()->precision == Precision::exact || rounds > exact_epochs_) return nullptr;
+    // A whole path may have ended by diverging, which only a further epoch shows.
+    return play(exact_, index, rounds < path.length() ? rounds : limits::steps);
   }
 
   [[nodiscard]] Count affordable_paths() const override {
@@ -78,13 +80,14 @@ class RobustSource final : public SimulatedSource<RobustCase, &robust::Settings:
   }
 
   template <Ordered Number>
-  PathPointer play(const robust::Simulation<Number>& simulation, Count index) const {
+  PathPointer play(const robust::Simulation<Number>& simulation, Count index, Count most_epochs = limits::steps) const {
     constexpr bool exact = std::same_as<Number, Rational>;
     const auto path = std::make_shared<RobustPath>();
     path->facts = exact ? exact_facts_ : facts_;
     std::vector<Real> q = to_reals(simulation.parameters().q0);
     auto run = simulation.start(random_for(index));
-    while (!run.is_over() && path->length() < std::min(case_.most_rounds, exact ? exact_epochs_ : limits::steps)) {
+    while (!run.is_over() &&
+           path->length() < std::min({most_epochs, case_.most_rounds, exact ? exact_epochs_ : limits::steps})) {
       const trace::Epoch<Number>& played = run.play_epoch(exact);
       if (run.has_diverged()) break;
       RobustEpoch epoch{{.round = path->length() + 1}, q, to_reals(played.q), to_reals(run.aggregates())};

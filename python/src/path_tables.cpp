@@ -27,13 +27,13 @@ using TablesOf = std::vector<std::pair<std::string_view, Table<Owner>>>;
 template <class Case, class Hypothesis>
 const Case& needing(const Hypothesis& hypothesis, const Case& facts) {
   if (!hypothesis.is_met(facts)) throw Lacking(fmt::format("needs {}", hypothesis.name));
-  return facts;
+  return facts;  // NOLINT(bugprone-return-const-ref-from-parameter): it is never a temporary
 }
 
 template <class P, class... Hypothesis>
 const P& with(const P& path, const Hypothesis&... hypotheses) {
   (needing(hypotheses, *path.facts), ...);
-  return path;
+  return path;  // NOLINT(bugprone-return-const-ref-from-parameter): likewise
 }
 
 /// The block of each entry of visits, and the entry's number within it.

@@ -363,6 +363,17 @@ def test_discounted_runs():
     assert judged(identities, on="discounted").reason == "needs a discounted model"
 
 
+def test_a_discounted_failure_is_confirmed_on_its_first_epochs():
+    lengths = []
+
+    def check(path, judge):
+        judge.at_most(path.epochs.error, 0)
+        lengths.append(len(path.epochs))
+
+    assert judged(check, {**FOREST, "numbers": "double", "paths": None, "path": 0}, on="discounted").counterexample
+    assert lengths[0] > 10 and lengths[1] == 1
+
+
 def test_a_run_that_diverged_does_not_pass_on_its_start():
     def bounded(path, judge):
         judge.at_most(path.error, 1000)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._trial import Rows, here, joined, look_ahead, unsettled
+from ._trial import Rows, here, joined, leave_open, look_ahead, unsettled
 from ._truth import Truth, shown
 
 Exact: TypeAlias = Union["Real", int, Fraction, str, "np.integer[Any]"]
@@ -51,14 +51,23 @@ def real(x: object) -> Real:
     return x if type(x) is Real else Real._of(_column(x))
 
 
+def _computed(compute: Callable[..., _native.Column], *arguments: object) -> _native.Column:
+    """An enclosure may only seem to hold a 0, so the path stays open even if the claim catches the error."""
+    try:
+        return compute(*arguments, here.is_coarse)
+    except _native.Undefined as error:
+        leave_open(error)
+        raise
+
+
 def combine(operation: str, left: object, right: object) -> Real:
     a, b = real(left), real(right)
-    return Real._of(_native.combine(operation, a._native, b._native, here.is_coarse), joined(a._rows, b._rows))
+    return Real._of(_computed(_native.combine, operation, a._native, b._native), joined(a._rows, b._rows))
 
 
 def apply(operation: str, x: object) -> Real:
     a = real(x)
-    return Real._of(_native.map_rows(operation, a._native, here.is_coarse), a._rows)
+    return Real._of(_computed(_native.map_rows, operation, a._native), a._rows)
 
 
 def _compare(operation: str, left: object, right: object) -> Truth:
@@ -260,13 +269,9 @@ class Real:
             raise TypeError(f"{self} is not one whole number; fedq.floor and fedq.ceil round")
         return int(value)
 
-    def __float__(self) -> float:
-        if here.trial is not None:
-            raise TypeError("a Real cannot become a float in a claim: use fedq.sqrt, fedq.log and fedq.exp for those "
-                            "of math, or .approx() for a number to print")
-        if not self._native.is_scalar:
-            raise TypeError("a column is not one float: use .approx()")
-        return float(self.exact() if self.is_exact else self.approx())
+    def __float__(self) -> NoReturn:
+        raise TypeError("a Real cannot become a float unasked: use fedq.sqrt, fedq.log and fedq.exp for those of "
+                        "math, or .approx() for a number to print")
 
     def __array__(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("NumPy would round a Real or let it overflow: use its own methods and the functions of fedq, "

@@ -23,7 +23,7 @@ COLUMNS = {
     "next": ("next", "nextstate", "statenext", "snext", "sprime", "to", "stateto", "tostate", "idstateto", "target"),
     "probability": ("probability", "prob", "p"),
     "reward": ("reward", "r"),
-    "terminated": ("terminated", "terminal", "done"),
+    "terminated": ("terminated", "terminal", "isterminal", "done"),
 }
 
 #: Wrappers that change neither moves nor rewards.
@@ -113,6 +113,11 @@ def from_gymnasium(env: Any, *, horizon: int | None = None, discount: Number | N
     if horizon is None and discount is None and limit is not None:
         horizon = limit
         notes.append(f"the horizon is the environment's time limit, {limit}")
+    elif horizon is not None and limit is not None and Fraction(horizon) > limit:
+        notes.append(f"the environment itself stops an episode after {limit} steps, which is before the horizon")
+    stepper = next((kind for kind in type(inner).__mro__ if "step" in vars(kind)), None)
+    if stepper is not None and not stepper.__module__.startswith(("gymnasium.", "gym.")):
+        notes.append(f"the model is the table P; nothing checks that {stepper.__name__}.step follows it")
     wrapper = env
     while wrapper is not inner and hasattr(wrapper, "env"):
         if type(wrapper).__name__ not in HARMLESS_WRAPPERS:
@@ -132,11 +137,14 @@ def _in_order(table: Table) -> list[str]:
 
 def _columns_of(frame: Any) -> list[Any]:
     """The columns in our order: by name if all the names are known, and otherwise as they stand."""
+    frame = frame.drop(columns="Unnamed: 0", errors="ignore") if len(frame.columns) > 5 else frame  # a saved index
     names = list(frame.columns)
     if all(isinstance(name, str) and re.fullmatch(r"[-+]?[\d.]+(e[-+.\d]+)?", name.strip()) for name in names[3:5]):
         raise InputError("`rows`: the names of the columns are numbers, so the first row was taken for a header; "
                          "give pandas.read_csv header=None")
     plain = [re.sub("[^a-z]", "", str(name).lower().replace("'", "next")) for name in names]
+    if any(re.search("cost|loss|penalt", name) for name in plain):
+        raise InputError("`rows`: values are maximised, so give the negative of a cost, in a column called reward")
     roles = [next((role for role, aliases in COLUMNS.items() if name in aliases), None) for name in plain]
     wanted = list(COLUMNS)[:len(names)]
     if sorted(map(str, roles)) == sorted(wanted):
@@ -188,4 +196,8 @@ def from_transitions(rows: Iterable[Any], *, horizon: int | None = None, discoun
             raise InputError(f"`rows`[{index}] leads to the state {state!r}, which has no row of its own; if nothing "
                              "more happens there, give it one that stays and pays 0")
     notes = ["no `initial` was given, so the start law is uniform"] if initial is None else []
+    actions = {action for moves in table.values() for action in moves}
+    if actions and actions == {str(number + 1) for number in range(len(actions))}:
+        table = {state: {str(int(action) - 1): moves for action, moves in own.items()} for state, own in table.items()}
+        notes.append("the actions are numbered from 1, so action 1 of the rows is action 0 here")
     return _read(table, "`rows`", "uniform" if initial is None else initial, notes, horizon, discount, rescale_rewards)

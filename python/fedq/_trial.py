@@ -17,7 +17,7 @@ class Unsettled(ArithmeticError):
 class Trial:
     """One call of a claim, an event or a hypothesis."""
 
-    unsettled: Unsettled | None = None
+    unsettled: ArithmeticError | None = None
     looks_ahead = False  # something was read that one round and its past do not determine
     is_big_o = False
     has_judged = False
@@ -37,11 +37,16 @@ class Here(threading.local):
 here = Here()
 
 
-def unsettled() -> Unsettled:
-    """The error to raise. The claim's call remembers it."""
-    error = Unsettled("a comparison could not be settled, since its enclosures overlap")
+def leave_open(error: ArithmeticError) -> None:
+    """Has the claim's call remember its first such error."""
     if here.trial is not None and here.trial.unsettled is None:
         here.trial.unsettled = error
+
+
+def unsettled() -> Unsettled:
+    """The error to raise."""
+    error = Unsettled("a comparison could not be settled, since its enclosures overlap")
+    leave_open(error)
     return error
 
 

@@ -119,15 +119,5 @@ class Truth:
         """Whether some row is yes."""
         return self._extreme("max", NO)
 
-    @property
-    def certainly(self) -> Truth:
-        """The same, with no for unknown."""
-        return self._with("==", True)
-
-    @property
-    def possibly(self) -> Truth:
-        """The same, with yes for unknown."""
-        return ~self._with("==", False)
-
     def __repr__(self) -> str:
         return f"<Truth {shown(self._native, WORDS)}>"

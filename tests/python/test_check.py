@@ -85,7 +85,8 @@ def test_a_counterexample_replays(claim, settings):
     for again in found.replay(), pasted:
         assert again.verdict == "refuted"
         if not found.rate:  # a case with many paths is shrunk again
-            assert again.counterexample.where == found.where and (again.counterexample.left == found.left).possibly
+            assert again.counterexample.where == found.where
+            assert again.counterexample.left.bounds() == found.left.bounds()
 
 
 def test_a_printed_call_runs_in_another_process():

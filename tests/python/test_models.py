@@ -252,3 +252,27 @@ def test_errors_name_arguments_and_not_flags():
         fedq.load("forest:H=2,S=2", initial=[1, 0])
     with pytest.raises(TypeError, match="from_arrays"):
         fedq.load(MOVES)
+
+
+def test_costs_are_not_taken_for_rewards():
+    pandas = pytest.importorskip("pandas")
+    with pytest.raises(fedq.InputError, match="negative of a cost"):
+        fedq.from_transitions(pandas.DataFrame([(0, 0, 0, 1, 9)], columns="s a next prob Cost".split()), discount=0.5)
+
+
+def test_a_frame_may_have_its_saved_index_and_actions_from_one():
+    pandas = pytest.importorskip("pandas")
+    text = pandas.DataFrame([(0, 2, 0, 1, 1), (0, 1, 0, 1, 0)], columns="s a next p r".split()).to_csv()
+    mdp = fedq.from_transitions(pandas.read_csv(io.StringIO(text)), horizon=1)
+    assert mdp.actions == 2 and fedq.solve(mdp).policy.tolist() == [[1]] and "numbered from 1" in mdp.notes[-1]
+
+
+def test_notes_say_where_an_environment_may_leave_its_table():
+    class Own:
+        P, isd, spec = {0: {0: [(1, 0, 1, False)]}}, [1], SimpleNamespace(max_episode_steps=2)
+
+        def step(self):
+            pass
+
+    notes = " ".join(fedq.from_gymnasium(Own(), horizon=3).notes)
+    assert "after 2 steps" in notes and "Own.step" in notes

@@ -53,7 +53,7 @@ def test_functions_enclose_the_true_value():
             near, step = Fraction(value), Fraction(1, 10**45)
             assert not found.is_exact and near - step < found < near + step
             low, high = found.bounds()
-            assert low <= near <= high and found.approx() == float(found) == pytest.approx(float(value))
+            assert low <= near <= high and found.approx() == pytest.approx(float(value))
     assert fedq.sqrt([4, "9/16"]).exact() == [2, Fraction(3, 4)]
     assert (Real("2/3") ** -20).exact() == Fraction(3, 2) ** 20 and (2 ** Real([0, 70])).exact() == [1, 2**70]
     assert fedq.minimum([1, 5], 3).exact() == [1, 3] and fedq.maximum([1, 5], 3).exact() == [3, 5]
@@ -88,7 +88,6 @@ def test_an_open_comparison_is_never_a_bool(use):
 def test_three_answers():
     mixed = Real([1, TWO, 3]) <= 2
     assert repr(mixed) == "<Truth [yes, unknown, no]>" and repr(~mixed) == "<Truth [no, unknown, yes]>"
-    assert answers(mixed.certainly) == [True, False, False] and answers(mixed.possibly) == [True, True, False]
     assert mixed.any() and not mixed.all() and (mixed | True).all() and not (False & mixed).any()
     assert repr(mixed == Truth(True)) == repr(mixed != Truth(False)) == repr(mixed)
     assert (Real([]) < 0).all() and not (Real([]) < 0).any() and repr(Truth(None)) == "<Truth unknown>"
@@ -139,3 +138,8 @@ def test_columns():
     assert (long * long)[long % 2 == 1].sum() == sum(n * n for n in range(1, 100_000, 2))
     assert repr(long) == "<Real [0, 1, 2, ..., 99997, 99998, 99999; 100000 rows]>"
     assert f"{Real('1/3')} {fedq.sqrt(2):.3f} {fedq.sqrt(2)!r}" == "1/3 1.414 <Real about 1.41421356237>"
+
+
+def test_no_thread_can_make_a_float_of_it():
+    with pytest.raises(TypeError, match="approx"):
+        float(Real(1))

@@ -34,16 +34,24 @@ Claims robust_error_claims();
 
 /// For a body that reads `Block::bonus`, which a learner of any properties may keep to itself.
 inline bool shows_bonus(const Path& path, Judge& judge) {
-  const bool is_shown = std::ranges::all_of(path.blocks, [](const Block& block) { return is_finite(block.bonus); });
-  if (!is_shown) judge.skip("the learner does not show its bonus");
+  bool& is_shown = judge.running<bool>("the bonus is shown", true);
+  if (is_shown && !std::ranges::all_of(path.blocks, [](const Block& block) { return is_finite(block.bonus); })) {
+    is_shown = false;
+    judge.skip("the learner does not show its bonus");
+    if (!path.starts_here()) judge.only(fmt::format("in the first {} rounds", path.rounds_before));
+  }
   return is_shown;
 }
 
-/// A claim that fails with probability at most delta, and never on the event `given` if there is one.
+/// A claim that streams, and fails with probability at most delta, and never on the event `given` if there is one.
 inline Claim probable_claim(std::string id, std::string source, std::string statement, Hypotheses hypotheses,
                             Event<Path> given, void (*check)(const Path&, Judge&)) {
   return {std::move(id), std::move(source), std::move(statement), Kind::probable,
-          OnPaths{.hypotheses = std::move(hypotheses), .given = std::move(given), .deltas = 1, .check = check}};
+          OnPaths{.hypotheses = std::move(hypotheses),
+                  .given = std::move(given),
+                  .deltas = 1,
+                  .check = check,
+                  .reads = Reads::windows}};
 }
 
 /// A claim that is expected to be refuted: one that is false as printed, or that drops a needed hypothesis.

@@ -28,17 +28,19 @@ Count request_budget(const Facts& f) {
 }
 
 void requests_are_rationed(const Path& path, Judge& judge) {
-  std::vector<Count> requests(path.facts->parameters.agents);
+  auto& requests = judge.running<std::vector<Count>>("requests", path.facts->parameters.agents);
   std::vector<bool> was_requested(path.rounds.size());
   for (const Noted& request : path.notes) {
     if (request.name != note::request) continue;
-    was_requested[request.round - 1] = true;
+    was_requested[request.round - path.rounds_before - 1] = true;
     judge.at({.round = request.round})
         .sides("an agent's honoured requests", "S A H floor(log2 K)")
         .at_most(++requests[request.index], request_budget(*path.facts));
   }
-  for (const Round& round : std::span(path.rounds).first(path.rounds.size() - 1))
-    judge.at(round).require(was_requested[round.round - 1] ? Truth::yes : Truth::no, "the round ends at a request");
+  for (const Round& round : path.rounds) {
+    const bool is_due = path.is_last(round) || was_requested[round.round - path.rounds_before - 1];
+    judge.at(round).require(is_due ? Truth::yes : Truth::no, "the round ends at a request");
+  }
 }
 
 void synchronisations_are_few(const Path& path, Judge& judge) {
@@ -54,7 +56,7 @@ Claims byzan_ucbvi_claims() {
   const std::string how = "if no reported mean is below 0";
   const Claim stays_optimistic =
       repaired({"byzan-optimism", source, "Q >= Q* everywhere and in every round.", Kind::probable,
-                OnPaths{.hypotheses = guarded, .deltas = 3, .check = is_optimistic}},
+                OnPaths{.hypotheses = guarded, .deltas = 3, .check = is_optimistic, .reads = Reads::windows}},
                how);
   const Claim regret = repaired(
       regret_order("byzan",
@@ -65,19 +67,20 @@ Claims byzan_ucbvi_claims() {
                      return pow(1 + Real(f.parameters.number("alpha")) * sqrt(f.M), 2) * pow(f.H, 3) * f.S;
                    }),
       how);
-  return {
-      sure_claim("byzan-requests", source,
-                 "Every round but the last ends at a request, and an agent is heard at most S A H floor(log2 K) times.",
-                 {with_cliques, with_requests}, requests_are_rationed),
-      sure_claim("byzan-rounds", source + ", Remark 5.5",
-                 "Whatever the Byzantine agents do, at most M S A H floor(log2 K) synchronisations follow the first.",
-                 {with_cliques, known_t0}, synchronisations_are_few),
-      stays_optimistic,
-      unguarded(stays_optimistic, no_negative_lies),
-      regret,
-      outgrowable(unguarded(regret, no_negative_lies)),
-      rounds_order("byzan", "Byzan-UCBVI has O(M H S A ln T) rounds.", {with_cliques},
-                   [](const Facts& f, const Real& log_t) { return f.M * f.shape.triples() * log_t; })};
+  return {streamed(sure_claim(
+              "byzan-requests", source,
+              "Every round but the last ends at a request, and an agent is heard at most S A H floor(log2 K) times.",
+              {with_cliques, with_requests}, requests_are_rationed)),
+          at_the_end<Path>(sure_claim(
+              "byzan-rounds", source + ", Remark 5.5",
+              "Whatever the Byzantine agents do, at most M S A H floor(log2 K) synchronisations follow the first.",
+              {with_cliques, known_t0}, synchronisations_are_few)),
+          stays_optimistic,
+          unguarded(stays_optimistic, no_negative_lies),
+          regret,
+          outgrowable(unguarded(regret, no_negative_lies)),
+          rounds_order("byzan", "Byzan-UCBVI has O(M H S A ln T) rounds.", {with_cliques},
+                       [](const Facts& f, const Real& log_t) { return f.M * f.shape.triples() * log_t; })};
 }
 
 }  // namespace fedq::claims

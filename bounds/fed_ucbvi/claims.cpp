@@ -18,8 +18,8 @@ void counts_at_most_double(const Path& path, Judge& judge) {
 Claims fed_ucbvi_claims() {
   const std::string source = "Fed-UCBVI's code, not its paper";
   return {
-      sure_claim("ucbvi-code-doubling", source, "A round adds at most N + M visits to a triple that has N.",
-                 {like_the_code}, counts_at_most_double),
+      streamed(sure_claim("ucbvi-code-doubling", source, "A round adds at most N + M visits to a triple that has N.",
+                          {like_the_code}, counts_at_most_double)),
       refutable(probable_claim("ucbvi-code-optimism", source,
                                "Q >= Q* everywhere and in every round, with the code's bonus, which has no logarithm.",
                                {like_the_code}, {}, is_optimistic)),

@@ -18,8 +18,8 @@ constexpr Needs few_visits{"at most 10,000 iota episodes in all",
 
 void stages_grow_geometrically(const Path& path, Judge& judge) {
   const Facts& f = *path.facts;
-  std::vector<Count> last(f.shape.triples());
-  std::vector<Count> open(f.shape.triples());
+  auto& last = judge.running<std::vector<Count>>("last stage", f.shape.triples());
+  auto& open = judge.running<std::vector<Count>>("open stage", f.shape.triples());
   const auto full = [&](Count before) { return before == 0 ? f.M * f.H : before * (1 + 1 / f.H); };
   auto closed = path.notes.begin();
   for (const Round& round : path.rounds) {
@@ -41,24 +41,26 @@ void stages_grow_geometrically(const Path& path, Judge& judge) {
 
 void tables_never_rise(const Path& path, Judge& judge) {
   const Facts& f = *path.facts;
-  const auto descend = [&](const std::vector<Revision>& revisions, int entries, std::invocable<int, Count> auto place) {
-    std::vector<Real> table(entries, f.H);
+  const auto descend = [&](const std::string& name, const std::vector<Revision>& revisions, int entries,
+                           std::invocable<int, Count> auto place) {
+    auto& table = judge.running<std::vector<Real>>(name, entries, f.H);
     for (const auto& [round, index, value] : revisions) {
       judge.at(place(index, round))
           .sides("the new entry", "the old one")
           .at_most_attained(value, std::exchange(table[index], value));
     }
   };
-  descend(path.q_revisions, f.shape.triples(), [&](int triple, Count k) { return f.shape.place_of_triple(triple, k); });
-  descend(path.v_revisions, f.shape.cells(), [&](int cell, Count k) { return f.shape.place_of_cell(cell, k); });
+  descend("Q", path.q_revisions, f.shape.triples(),
+          [&](int triple, Count k) { return f.shape.place_of_triple(triple, k); });
+  descend("V", path.v_revisions, f.shape.cells(), [&](int cell, Count k) { return f.shape.place_of_cell(cell, k); });
 }
 
 void reference_is_set_once(const Path& path, Judge& judge) {
   const Facts& f = *path.facts;
   const Count n0 = f.parameters.count("n0");
-  std::vector<Count> visits(f.shape.cells());
-  std::vector<Count> due(f.shape.cells());  // the round in which N reached N0
-  std::vector<Count> times(f.shape.cells());
+  auto& visits = judge.running<std::vector<Count>>("visits", f.shape.cells());
+  auto& due = judge.running<std::vector<Count>>("due", f.shape.cells());  // the round in which N reached N0
+  auto& times = judge.running<std::vector<Count>>("times", f.shape.cells());
   for (const Noted& noted : path.notes) {
     if (noted.name == note::stage) {
       const int cell = noted.index / f.shape.actions;
@@ -72,7 +74,7 @@ void reference_is_set_once(const Path& path, Judge& judge) {
       judge.require(equals(Real(noted.round), Real(due[noted.index])), "this is the first round with N >= N0");
     }
   }
-  for (int cell = 0; cell < f.shape.cells(); ++cell) {
+  for (int cell = 0; path.ends_here && cell < f.shape.cells(); ++cell) {
     judge.at(f.shape.place_of_cell(cell, 0))
         .require(equals(Real(times[cell]), Real(due[cell] > 0 ? 1 : 0)), "Vref is set once if N reaches N0");
   }
@@ -90,17 +92,18 @@ void rounds_obey_theorem_2(const Path& path, Judge& judge) {
 
 Claims fedq_advantage_claims() {
   const std::string source = "FedQ-Advantage";
-  return {sure_claim(
+  return {streamed(sure_claim(
               "advantage-stages", source,
               "A triple's first stage has M H to M H + M visits, and each later one 1 + 1/H to 1 + 2/H times the last.",
-              {in_stages, with_notes}, stages_grow_geometrically),
-          sure_claim("advantage-descent", source, "Q and V never rise.", {in_stages}, tables_never_rise),
-          sure_claim("advantage-reference", source,
-                     "A cell's Vref changes once, in the round in which its closed stages reach N0 visits.",
-                     {with_reference, with_notes}, reference_is_set_once),
-          sure_claim("advantage-rounds", source + ", Theorem 2",
-                     "K <= M S A H^2 + S A H (ln H / ln(M/(M-1)) + 4M + 2) ln(T/(S A H^3) + 1) / ln(1 + 1/H).",
-                     {in_stages, synchronised}, rounds_obey_theorem_2),
+              {in_stages, with_notes}, stages_grow_geometrically)),
+          streamed(sure_claim("advantage-descent", source, "Q and V never rise.", {in_stages}, tables_never_rise)),
+          streamed(sure_claim("advantage-reference", source,
+                              "A cell's Vref changes once, in the round in which its closed stages reach N0 visits.",
+                              {with_reference, with_notes}, reference_is_set_once)),
+          at_the_end<Path>(
+              sure_claim("advantage-rounds", source + ", Theorem 2",
+                         "K <= M S A H^2 + S A H (ln H / ln(M/(M-1)) + 4M + 2) ln(T/(S A H^3) + 1) / ln(1 + 1/H).",
+                         {in_stages, synchronised}, rounds_obey_theorem_2)),
           probable_claim("advantage-optimism-early", source,
                          "Q >= Q* on a run so short that the term 10 H (iota/n)^(3/4) covers the noise.",
                          {with_reference, iota_covers_the_run, few_visits}, {}, is_optimistic),

@@ -9,6 +9,12 @@ namespace {
 
 /// |count - mean| <= sqrt(24 mean iota) + 9 iota, for a count of at most `trials`.
 void concentrates(Count count, const Real& mean, Count trials, const Real& iota, Judge& judge) {
+  const auto [low, high] = mean.bracket();
+  const auto seen = static_cast<double>(count);
+  const double least_iota = iota.bracket().low;
+  if (judge.is_slack(std::max(seen - low, high - seen),
+                     std::sqrt(24 * std::max(0.0, low) * least_iota) + 9 * least_iota))
+    return;
   judge.sides("|visits - mu|", "sqrt(24 mu iota) + 9 iota")
       .at_most(abs(count - mean), sqrt(24 * mean * iota) + 9 * iota, greater(mean, trials - mean));
 }
@@ -44,20 +50,27 @@ void is_optimistic(const Path& path, Judge& judge) {
     for (; value != path.v_revisions.end() && value->round < round; ++value) {
       if (!certainly(value->value >= facts.H))
         judge_entry(facts.shape.place_of_cell(value->index, value->round), "V* <= V",
-                    value->value.is_exact() ? Real(facts.solution.v[value->index]) : facts.v_star[value->index],
+                    value->value.is_exact() ? Real(facts.solution->v[value->index]) : facts.v_star[value->index],
                     value->value, 0);
     }
   };
-  std::vector<Real> noise(facts.shape.triples());
+  auto& noise = judge.running<ByTriple<Real>>("Z_t", path);
+  const Unrolled* unrolled = shows_noise(facts) ? &path.shared<Unrolled>() : nullptr;
   auto block = path.blocks.begin();
+  const auto take_noise_through = [&](Count round) {
+    for (; unrolled != nullptr && block != path.blocks.end() && block->round <= round; ++block)
+      noise[block->triple] = unrolled->noise[path.index_of(*block)];
+  };
   for (const auto& [round, triple, q] : path.q_revisions) {
-    for (; shows_noise(facts) && block != path.blocks.end() && block->round <= round; ++block)
-      noise[block->triple] = path.shared<Unrolled>().noise[path.index_of(*block)];
+    take_noise_through(round);
     judge_values_before(round);
     judge_entry(facts.shape.place_of_triple(triple, round), "Q* <= Q", facts.q_star[triple], q, noise[triple]);
   }
   judge_values_before(limits::steps);
-  if (path.q_revisions.empty()) return judge.skip(facts.simulated ? "Q stayed at H" : "the trace logs no Q");
+  take_noise_through(limits::steps);
+  const bool has_moved = judge.running<bool>("Q has moved") |= !path.q_revisions.empty();
+  if (!path.ends_here) return;
+  if (!has_moved) return judge.skip(facts.simulated ? "Q stayed at H" : "the trace logs no Q");
   if (facts.every_table) return;
   const std::string seen =
       fmt::format("the {} of {} rounds that log Q", path.length() - path.unlogged_rounds, path.length());
@@ -66,12 +79,12 @@ void is_optimistic(const Path& path, Judge& judge) {
   judge.skip("nothing is known but " + seen);
 }
 
-void for_each_deviation_total(const Path& path,
+void for_each_deviation_total(const Path& path, Judge& judge,
                               const std::function<void(const Round&, int, const Real&, Count)>& take) {
   const Shape shape = path.facts->shape;
-  const Policy& best = path.facts->solution.policy;
-  std::vector<Real> expected(shape.horizon);
-  std::vector<Count> seen(shape.horizon);
+  const Policy& best = path.facts->solution->policy;
+  auto& expected = judge.running<std::vector<Real>>("expected departures", shape.horizon);
+  auto& seen = judge.running<std::vector<Count>>("departures", shape.horizon);
   for (const Round& round : path.rounds) {
     const Policy& policy = path.policies[round.policy];
     const std::vector<Real>& reach = path.occupancy(round);
@@ -87,12 +100,12 @@ void for_each_deviation_total(const Path& path,
   }
 }
 
-void for_each_visit_total(const Path& path,
+void for_each_visit_total(const Path& path, Judge& judge,
                           const std::function<void(const Round&, int, const Real&, Count, Count)>& take) {
   const int cells = path.facts->shape.cells();
-  std::vector<Real> expected(cells);
-  std::vector<Count> seen(cells);
-  std::vector<Count> seen_optimal(cells);
+  auto& expected = judge.running<std::vector<Real>>("expected visits", cells);
+  auto& seen = judge.running<std::vector<Count>>("visits", cells);
+  auto& seen_optimal = judge.running<std::vector<Count>>("optimal visits", cells);
   for (const Round& round : path.rounds) {
     const std::vector<Real>& reach = path.occupancy(round);
     for (const Block& block : path.blocks_of(round)) {
@@ -107,7 +120,7 @@ void for_each_visit_total(const Path& path,
 
 void deviations_are_seen(const Path& path, Judge& judge) {
   const Real slack = 2 * path.facts->paper_iota;
-  for_each_deviation_total(path, [&](const Round& round, int step, const Real& expected, Count seen) {
+  for_each_deviation_total(path, judge, [&](const Round& round, int step, const Real& expected, Count seen) {
     judge.at({.round = round.round, .step = step})
         .sides("the expected departures from pi*", "3 times those seen, plus 2 iota")
         .at_most(expected, 3 * Real(seen) + slack, round.total_episodes);
@@ -115,7 +128,7 @@ void deviations_are_seen(const Path& path, Judge& judge) {
 }
 
 void total_visits_concentrate(const Path& path, Judge& judge) {
-  for_each_visit_total(path, [&](const Round& round, int cell, const Real& expected, Count seen, Count) {
+  for_each_visit_total(path, judge, [&](const Round& round, int cell, const Real& expected, Count seen, Count) {
     concentrates(seen, expected, round.total_episodes, path.facts->paper_iota,
                  judge.at(path.facts->shape.place_of_cell(cell, round.round)));
   });

@@ -29,10 +29,10 @@ class StepWeights {
   [[nodiscard]] std::span<const Block* const> blocks() const { return path_.shared<BlocksByStep>()[step_]; }
   Real& operator[](const Block& block) { return by_block_[path_.index_of(block)]; }
 
-  /// Weight 1 on each visit of the step that is `chosen`.
-  void start(int step, std::predicate<const Block&> auto chosen) {
+  /// Gives each visit of the step the weight `each`.
+  void start(int step, Count each) {
     step_ = step;
-    for (const Block* block : blocks()) (*this)[*block] = chosen(*block) ? block->visits : 0;
+    for (const Block* block : blocks()) (*this)[*block] = each * block->visits;
   }
 
   /// Leaves the weights on the next step.
@@ -40,7 +40,7 @@ class StepWeights {
     const auto& [kept_by_block, share] = path_.shared<Weights>();
     const Parameters& parameters = path_.facts->parameters;
     const auto givers = blocks();
-    start(step_ + 1, [](const Block&) { return false; });
+    start(step_ + 1, 0);
     HandedBack handed;
     std::vector<Real> owed(parameters.shape.pairs());  // to the end of the triple's latest block not yet seen
     for (const Block* block : givers) {
@@ -68,14 +68,12 @@ class StepWeights {
   int step_ = 0;
 };
 
-bool every_visit(const Block& /*block*/) { return true; }
-
 /// By step, weight 1 on every visit, handed back once. Handing back is monotone, so no weights up to 1 give more.
 struct FromAllVisits : std::vector<HandedBack> {
   explicit FromAllVisits(const Path& path) {
     StepWeights weights(path);
     for (int step = 0; step < path.facts->shape.horizon; ++step) {
-      weights.start(step, every_visit);
+      weights.start(step, 1);
       push_back(weights.hand_back());
     }
   }
@@ -134,7 +132,7 @@ Claim repeated_handing_back() {
     // Each start costs a pass over the path, so a long horizon has only some of its steps tried.
     if (horizon >= 16) judge.only("from at most 16 of the steps");
     for (int first = 0; first < horizon; first += 1 + horizon / 16) {
-      weights.start(first, every_visit);
+      weights.start(first, 1);
       for (int depth = 1; depth < horizon && first + depth <= horizon; ++depth) {
         const HandedBack handed = weights.hand_back();
         judge.at(handed.place_of_most)
@@ -149,31 +147,53 @@ Claim repeated_handing_back() {
                     {paper_trigger, paper_weights}, check);
 }
 
-/// Lemma F.3 with the constants of X3, for weight 1 on the `chosen` visits of one step.
-void judge_weighted_error(const Path& path, int step, std::predicate<const Block&> auto chosen, Judge& judge) {
-  const Facts& f = *path.facts;
-  const auto& constants = path.shared<Constants>();
-  StepWeights weights(path);
-  weights.start(step, chosen);
-  Real error;
-  Real count;
-  Real burn_in;
-  Real unlearnt;  // the error of a Q that stays at H
-  for (const Block* block : weights.blocks()) {
-    if (!chosen(*block)) continue;
-    error += f.lift(block->visits) * enclosed(path, path.error(*block));
-    count += block->visits;
-    unlearnt += f.lift(block->visits) * enclosed(path, f.H - f.lift(f.q_star[block->triple]));
-  }
-  if (certainly(count <= 0)) return;
-  for (int later = step; later < f.shape.horizon; ++later) {
-    if (later > step) weights.hand_back();
-    for (const Block* block : weights.blocks()) {
-      if (block->before >= f.parameters.i0()) continue;
-      const bool few = block->before > 0 && block->before < f.parameters.agents;
-      burn_in += weights[*block] * (few ? f.H + constants.lambda / sqrt(f.lift(block->before)) : f.H);
+/// By block, the sum of the handed-back weights times Y that comes of weight 1 on one of its visits. Below i0 that is
+/// its own Y. From i0 on the weight goes to the triple's earlier visits in shares eta-tilde, and on to their next step,
+/// so it is the eta-tilde mean of this quantity at those next visits. That can be kept up as the path goes on.
+class BurnIn : public std::vector<Real> {
+ public:
+  explicit BurnIn(const Path& path) : means_(path) { add(path); }
+
+  void add(const Path& path) {
+    const Facts& f = *path.facts;
+    const auto& [kept_by_block, share] = path.shared<Weights>();
+    const Real& lambda = path.shared<Constants>().lambda;
+    assign(path.blocks.size(), 0);
+    for (const Round& round : path.rounds) {
+      for (int index = round.end_block - 1; index >= round.first_block; --index) {  // later steps first
+        const Block& block = path.blocks[index];
+        Real& mean = means_[block.triple];
+        const bool few = block.before > 0 && block.before < f.parameters.agents;
+        at(index) = block.before >= f.parameters.i0() ? mean : f.H + (few ? lambda / sqrt(f.lift(block.before)) : 0);
+        mean *= enclosed(path, kept_by_block[index]);
+        for (int i = block.first_visit; i < block.end_visit; ++i) {
+          const Visits& visits = path.all_visits[i];
+          if (visits.next_block >= 0) mean += enclosed(path, share[i]) * visits.count * at(visits.next_block);
+        }
+      }
     }
   }
+
+ private:
+  ByTriple<Real> means_;
+};
+
+/// Lemma F.3 with the constants of X3, for weight 1 on the `chosen` visits of one step.
+void judge_weighted_error(const Path& path, const std::string& name, int step, std::predicate<const Block&> auto chosen,
+                          Judge& judge) {
+  const Facts& f = *path.facts;
+  const auto& constants = path.shared<Constants>();
+  const auto& handed_back = path.shared<BurnIn>();
+  // `unlearnt` is the error of a Q that stays at H.
+  auto& [error, count, burn_in, unlearnt] = judge.running<std::array<Real, 4>>(name);
+  for (const Block& block : path.blocks) {
+    if (block.step != step || !chosen(block)) continue;
+    error += f.lift(block.visits) * enclosed(path, path.error(block));
+    count += block.visits;
+    burn_in += block.visits * handed_back[path.index_of(block)];
+    unlearnt += f.lift(block.visits) * enclosed(path, f.H - f.lift(f.q_star[block.triple]));
+  }
+  if (!path.ends_here || certainly(count <= 0)) return;
   const Real size = sqrt(f.lift(f.S * f.A * count));
   judge.at({.step = step})
       .sides("sum w (Q - Q*)", "its explicit bound")
@@ -184,8 +204,10 @@ void judge_weighted_error(const Path& path, int step, std::predicate<const Block
 Claim weighted_errors() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    for (const int step : {0, f.shape.horizon - 1}) judge_weighted_error(path, step, every_visit, judge);
-    judge_weighted_error(path, 0, [&](const Block& block) { return !f.is_optimal(block.triple); }, judge);
+    const auto every_visit = [](const Block&) { return true; };
+    judge_weighted_error(path, "first step", 0, every_visit, judge);
+    judge_weighted_error(path, "last step", f.shape.horizon - 1, every_visit, judge);
+    judge_weighted_error(path, "mistakes", 0, [&](const Block& block) { return !f.is_optimal(block.triple); }, judge);
   };
   return {"lemma-f.3", "Lemma F.3",
           "sum w (Q - Q*) at step h is at most 2 sqrt(2) (e - 1) (H - h + 1) Lambda sqrt(S A |w|_inf |w|_1), plus the "
@@ -196,9 +218,11 @@ Claim weighted_errors() {
 
 }  // namespace
 
+// The largest weight is found by going back through all earlier rounds, so of a long path only the start is judged.
 Claims hand_back_claims() {
-  return {total_weight_does_not_grow(), largest_weight_grows_little(), one_visit_gets_little(), repeated_handing_back(),
-          weighted_errors()};
+  return {total_weight_does_not_grow(), reading(Reads::start, largest_weight_grows_little()),
+          reading(Reads::start, one_visit_gets_little()), reading(Reads::start, repeated_handing_back()),
+          streamed(weighted_errors())};
 }
 
 }  // namespace fedq::claims

@@ -132,7 +132,7 @@ Claims learning_rate_claims() {
   return {closed_forms(),
           later_weights_sum(),
           block_weights_sum(),
-          averaging_changes_weights_little(),
+          streamed(averaging_changes_weights_little()),
           weights_fade_slowly(),
           weighted_powers("lemma-e.2e", "t^-alpha <= sum_i eta_i^t i^-alpha <= 2 t^-alpha for alpha = k/8 in [0, 1].",
                           {"k", 0, 8, {-80, 80}}),

@@ -34,9 +34,9 @@ void for_each_optimal_move(const Facts& f, std::invocable<int, int> auto take) {
 
 Claim bellman_equations() {
   const auto check = [](const Facts& f, Judge& judge) {
-    const std::vector<Rational>& v_star = f.solution.v;
+    const std::vector<Rational>& v_star = f.solution->v;
     for (int cell = 0; cell < f.shape.cells(); ++cell) {
-      const auto row = std::span(f.solution.q).subspan(f.shape.triple(cell, 0), f.shape.actions);
+      const auto row = std::span(f.solution->q).subspan(f.shape.triple(cell, 0), f.shape.actions);
       judge.at(f.shape.place_of_cell(cell)).equal(v_star[cell], std::ranges::max(row));
       for (int action = 0; action < f.shape.actions; ++action) {
         const int triple = f.shape.triple(cell, action);
@@ -118,7 +118,7 @@ Claim leaving_the_policy_takes_a_mistake() {
       if (flawless[cell] && f.shape.has(triple))
         judge.at(f.shape.place_of_triple(triple))
             .sides("1[the action is not pi*'s]", "1[it is not optimal]")
-            .at_most(triple % f.shape.actions != f.solution.policy[cell], !f.is_optimal(triple));
+            .at_most(triple % f.shape.actions != f.solution->policy[cell], !f.is_optimal(triple));
     }
   };
   return {"eq-54", "Equation (54)", "In any episode, an action other than pi*'s comes at or after a non-optimal one.",
@@ -128,7 +128,7 @@ Claim leaving_the_policy_takes_a_mistake() {
 Claim occupancies_part_slowly() {
   const auto check = [](const Facts& f, Judge& judge) {
     std::vector<Policy> policies = some_policies(f);
-    policies.insert(policies.begin(), f.solution.policy);
+    policies.insert(policies.begin(), f.solution->policy);
     std::vector<std::tuple<int, Rational, Rational>> comparisons;
     std::vector<Rational> furthest(f.shape.horizon);  // that two of these policies came apart
     auto other_reach = occupancy<Rational>(f.mdp, policies.front());

@@ -32,10 +32,10 @@ Reachable::Reachable(const Path& path) {
   rounds = f.synchronised ? path.reach() : path.episodes();
 }
 
-NoiseRange::NoiseRange(const Path& path) : vector(path.facts->shape.triples()) {
+void NoiseRange::add(const Path& path) {
   const Facts& f = *path.facts;
   for (const Block& block : path.blocks) {
-    if (block.previous >= 0) continue;
+    if (block.before > 0) continue;
     const int next_step = f.shape.cell(block.step + 1, 0);
     const Law<Real>& law = f.model.next(block.triple);
     const Real mean = expectation(law, f.v_star, next_step);

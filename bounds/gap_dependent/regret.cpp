@@ -1,82 +1,9 @@
 #include "fedq/mdp/evaluate.hpp"
+#include "regret_sums.hpp"
 #include "rivals.hpp"
 
 namespace fedq::claims {
 namespace {
-
-/// Regret is that of the agents that are not Byzantine.
-Count good_visits(const Path& path, const Block& block) {
-  const int byzantine = path.facts->parameters.byzantine();
-  Count count = block.visits;
-  for (const Visits& visits : path.visits_of(block)) {
-    if (visits.agent >= byzantine) break;
-    count -= visits.count;
-  }
-  return count;
-}
-
-struct GapSum {
-  explicit GapSum(const Path& path) {
-    const Facts& f = *path.facts;
-    std::vector<Count> visits(f.shape.triples());
-    for (const Block& block : path.blocks) visits[block.triple] += good_visits(path, block);
-    for (int triple = 0; triple < f.shape.triples(); ++triple) value += f.gap[triple] * visits[triple];
-  }
-  Real value;
-};
-
-/// Section 2.2: the sum over episodes of (V* - V^pi)(s_1).
-struct Regret {
-  explicit Regret(const Path& path) {
-    const Facts& f = *path.facts;
-    std::vector<Count> starts(path.policies.size() * f.shape.states);
-    for (const Block& block : path.blocks) {
-      if (block.step == 0)
-        starts[f.shape.cell(path.rounds[block.round - 1].policy, block.state)] += good_visits(path, block);
-    }
-    Tables<Real> loss = f.model;
-    loss.rewards.clear();
-    for (const Real& gap : f.gap) loss.rewards.push_back(f.lift(gap));
-    for (int policy = 0; policy < std::ssize(path.policies); ++policy) {
-      const std::vector<Real> losses = policy_values(loss, path.policies[policy]);
-      for (int state = 0; state < f.shape.states; ++state) value += starts[f.shape.cell(policy, state)] * losses[state];
-    }
-  }
-  Real value;
-};
-
-/// The visits with phi >= epsilon, and the sum of their phi.
-std::pair<Count, Real> clipped(const Path& path, const Real& epsilon, Judge& judge) {
-  std::pair<Count, Real> totals;
-  for (const Block& block : path.blocks) {
-    const Real error = path.error(block);
-    if (!judge.test(error >= epsilon)) continue;
-    totals.first += block.visits;
-    totals.second += block.visits * error;
-  }
-  return totals;
-}
-
-/// Calls `take(epsilon, count, sum)` wherever the count and sum of the phi >= epsilon change. Every bound on them falls
-/// with epsilon, so that covers all epsilon in (0, H].
-void for_each_epsilon(const Path& path, std::invocable<const Real&, Count, const Real&> auto take) {
-  struct Descending {
-    explicit Descending(const Path& path) {
-      for (const Block& block : path.blocks)
-        order.emplace_back(-path.error(block).bracket().high, path.index_of(block));
-      std::ranges::sort(order);
-    }
-    std::vector<std::pair<double, int>> order;
-  };
-  Count count = 0;
-  Real sum;
-  for (const auto& [key, index] : path.shared<Descending>().order) {
-    const Block& block = path.blocks[index];
-    const Real error = path.error(block);
-    if (!certainly(error > 0)) return;  // the bounds are infinite from here on
-    take(lesser(error, path.facts->H), count += block.visits, sum += block.visits * path.facts->lift(error));
-  }
-}
 
 Real bad_event_bound(const Facts& f) { return (f.H + 1) * f.t1 / 2; }
 
@@ -91,7 +18,7 @@ Claim regret_is_the_sum_of_gaps() {
       for (int cell = 0; cell < f.shape.cells(); ++cell)
         gaps += reach[cell] * f.gap[f.shape.triple(cell, policy[cell])];
       judge.part("one policy")
-          .equal(f.solution.value - expectation(f.mdp.initial, policy_values<Rational>(f.mdp, policy)), gaps);
+          .equal(f.solution->value - expectation(f.mdp.initial, policy_values<Rational>(f.mdp, policy)), gaps);
     }
     if (path.regret) judge.part("the simulation's count").equal(*path.regret, path.shared<Regret>().value);
     judge.mean_equal(path.shared<Regret>().value, path.shared<GapSum>().value);
@@ -144,8 +71,9 @@ void bound_large_errors(const Path& path, Judge& judge) {
 
 Claim few_errors_above_the_gap() {
   const auto check = [](const Path& path, Judge& judge) {
+    judge.test(path.shared<Clipped>().is_resolved);
     judge.sides("the visits with Q - Q* >= Delta_min", "C_min")
-        .at_most(clipped(path, path.facts->min_gap.value(), judge).first, path.shared<Constants>().c_min, path.steps());
+        .at_most(path.shared<Clipped>().visits, path.shared<Constants>().c_min, path.steps());
   };
   return on_g1("lemma-g.1a", "Lemma G.1(a), E1", "At most C_min visits have Q - Q* >= Delta_min.", Kind::probable,
                check);
@@ -167,10 +95,10 @@ Claim errors_cover_gaps() {
 Claim clipped_errors_cover_regret() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    const Real errors = clipped(path, f.min_gap.value(), judge).second;
+    judge.test(path.shared<Clipped>().is_resolved);
+    const Real& errors = path.shared<Clipped>().sum;
     judge.sides("the gap sum", "the clipped sum of errors").at_most(path.shared<GapSum>().value, errors);
-    if (f.precision == Precision::exact)
-      judge.mean_at_most(path.shared<Regret>().value, errors + f.delta * bad_event_bound(f));
+    if (f.precision == Precision::exact) judge.mean_at_most(regret_of(path), errors + f.delta * bad_event_bound(f));
   };
   return on_g1("lemma-4.2", "Lemma 4.2",
                "On G1 the gap sum is at most the clipped sum of errors, so E Regret is at most its mean plus "
@@ -253,7 +181,7 @@ Claim explicit_regret() {
     });
     const Real bound = constants.clipped_bound(f.min_gap.value()) + f.delta * bad_event_bound(f);
     const Real worst_regret = most.gaps * (f.parameters.t0 / f.shape.horizon) / path.episodes();
-    if (f.simulated && certainly(bound < worst_regret)) judge.mean_at_most(path.shared<Regret>().value, bound, f.t1);
+    if (f.simulated && certainly(bound < worst_regret)) judge.mean_at_most(regret_of(path), bound, f.t1);
   };
   return on_g1("x3-regret", "X3",
                "On G1 the errors Q - Q* >= epsilon sum to at most F(epsilon), for all epsilon; and E Regret <= "
@@ -263,8 +191,6 @@ Claim explicit_regret() {
 
 }  // namespace
 
-Real regret_of(const Path& path) { return path.regret ? *path.regret : path.shared<Regret>().value; }
-
 Claims regret_claims() {
   return {regret_is_the_sum_of_gaps(),
           refutable(bands_add_up(
@@ -273,20 +199,23 @@ Claims regret_claims() {
           bands_add_up("eq-43-repaired", "eq-43 with the bands carried on up to H + 1 + Lambda, which Q cannot pass.",
                        {paper_bonus, every_table, exact},
                        [](const Path& path) -> Real { return path.facts->H + 1 + path.shared<Constants>().lambda; }),
-          with_order(on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
-                           "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.",
-                           Kind::probable, bound_large_errors<false>)),
-          with_order(on_g1("lemma-4.1-clip", "Lemma 4.1, (8)",
-                           "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.",
-                           Kind::probable, bound_large_errors<true>)),
-          few_errors_above_the_gap(),
-          errors_cover_gaps(),
-          repaired(clipped_errors_cover_regret(), "with a term for the bad event"),
-          repaired(gaps_on_the_bad_event(), "for the gaps, and not for Q - Q*"),
-          logarithmic_regret(),
-          single_agent_regret(),
-          explicit_regret(),
-          regret_without_the_sixth_power()};
+          at_the_end<Path, ErrorCounts>(with_order(
+              on_g1("lemma-4.1-count", "Lemma 4.1, (7)",
+                    "For all epsilon in (0, H], at most C_epsilon visits have Q - Q* >= epsilon; c0 is X3's.",
+                    Kind::probable, bound_large_errors<false>))),
+          at_the_end<Path, ErrorCounts>(with_order(
+              on_g1("lemma-4.1-clip", "Lemma 4.1, (8)",
+                    "For all epsilon in (0, H], the errors Q - Q* >= epsilon sum to at most epsilon C_epsilon.",
+                    Kind::probable, bound_large_errors<true>))),
+          at_the_end<Path, Clipped>(few_errors_above_the_gap()),
+          streamed(errors_cover_gaps()),
+          repaired(at_the_end<Path, Clipped, GoodVisits, RegretSoFar>(clipped_errors_cover_regret()),
+                   "with a term for the bad event"),
+          repaired(at_the_end<Path, GoodVisits>(gaps_on_the_bad_event()), "for the gaps, and not for Q - Q*"),
+          at_the_end<Path, GoodVisits, RegretSoFar>(logarithmic_regret()),
+          at_the_end<Path, GoodVisits, RegretSoFar>(single_agent_regret()),
+          at_the_end<Path, ErrorCounts, RegretSoFar>(explicit_regret()),
+          at_the_end<Path, GoodVisits, RegretSoFar>(regret_without_the_sixth_power())};
 }
 
 }  // namespace fedq::claims

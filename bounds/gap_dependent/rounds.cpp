@@ -1,4 +1,4 @@
-#include <set>
+
 
 #include "fedq/catalogue/triggers.hpp"
 #include "topics.hpp"
@@ -6,24 +6,39 @@
 namespace fedq::claims {
 namespace {
 
-/// The blocks that are triggers of one type.
+/// The blocks of this window that are triggers of one type.
 std::vector<const Block*> triggers_of_type(const Path& path, int wanted, Judge& judge) {
   const auto& types = path.shared<TriggerTypes>();
-  judge.test(types.is_resolved);
   std::vector<const Block*> blocks;
   for (const auto& [index, type] : types.all) {
     if (type == wanted) blocks.push_back(&path.blocks[index]);
   }
-  if (blocks.empty()) judge.skip(types.are_seen ? "no trigger of this type occurred" : unseen_triggers);
+  if (!types.are_seen) {
+    judge.withdraw(unseen_triggers);
+  } else if (path.ends_here) {
+    judge.test(types.is_resolved);
+    if (types.counts.at(wanted).empty()) judge.skip("no trigger of this type occurred");
+  }
   return blocks;
+}
+
+/// The rounds of this window that have a trigger of type IV.
+std::vector<const Round*> rounds_of_fourth_type(const Path& path, Judge& judge) {
+  std::vector<const Round*> rounds;
+  for (const Block* block : triggers_of_type(path, 4, judge)) {
+    if (rounds.empty() || rounds.back()->round != block->round) rounds.push_back(&path.round_of(*block));
+  }
+  return rounds;
 }
 
 /// `bound` is for each triple, and `order` for all together. Returns the number of triples that had such a trigger.
 Count bound_each_triple(const Path& path, int type, const Real& bound, const Real& order, Judge& judge) {
-  std::map<int, Count> counts;
-  const std::vector<const Block*> triggers = triggers_of_type(path, type, judge);
-  for (const Block* block : triggers) ++counts[block->triple];
-  if (path.shared<TriggerTypes>().are_seen) judge.constant(triggers.size(), order);
+  triggers_of_type(path, type, judge);
+  if (!path.shared<TriggerTypes>().are_seen) return 0;
+  const std::map<int, Count>& counts = path.shared<TriggerTypes>().counts.at(type);
+  Count triggers = 0;
+  for (const auto& [triple, count] : counts) triggers += count;
+  judge.constant(triggers, order);
   const auto& k = path.shared<Constants>();
   const Real most =
       lesser(path.shared<Reachable>().rounds, (type == 1 ? k.i1 : k.i2) + 1);  // each trigger adds a visit
@@ -57,16 +72,17 @@ Claim late(std::string id, std::string source, std::string statement, void (*che
           OnPaths{.hypotheses = regret_setting({synchronised, random_starts, g_mdp, large_c_min}),
                   .given = g1_to_e4,
                   .deltas = kind == Kind::observation ? 0 : 5,
-                  .check = check}};
+                  .check = check,
+                  .reads = Reads::windows}};
 }
 
 Claim late_triggers_are_optimal() {
   const auto check = [](const Path& path, Judge& judge) {
-    const auto& k = path.shared<Constants>();
-    if (!certainly(k.i1 + k.i2 < path.shared<Reachable>().mistakes))
-      return judge.skip("no learner could play non-optimal actions i1 + i2 times");
     for (const Block* block : triggers_of_type(path, 4, judge))
       judge.at(*block).equal(path.facts->gap[block->triple], 0);
+    const auto& k = path.shared<Constants>();
+    if (path.ends_here && !certainly(k.i1 + k.i2 < path.shared<Reachable>().mistakes))
+      judge.withdraw("no learner could play non-optimal actions i1 + i2 times");
   };
   return late("lemma-5.4a", "Lemma 5.4", "A triple that triggers with N > i1 + i2 has an optimal action.", check);
 }
@@ -74,21 +90,22 @@ Claim late_triggers_are_optimal() {
 Claim late_rounds_feed_every_state() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    std::vector<Count> before(f.shape.triples());
+    auto& before = judge.running<std::vector<Count>>("N", f.shape.triples());
     auto recorded = path.blocks.begin();
     for (const Block* trigger : triggers_of_type(path, 4, judge)) {
       if (f.support.occupancy[trigger->cell] == 0) continue;
       for (; recorded->round < trigger->round; ++recorded) before[recorded->triple] = recorded->after();
       std::vector<Count> gained(f.shape.triples());
-      for (const Block& block : path.blocks_of(path.rounds[trigger->round - 1])) gained[block.triple] = block.visits;
+      for (const Block& block : path.blocks_of(path.round_of(*trigger))) gained[block.triple] = block.visits;
       for (int cell = 0; cell < f.shape.cells(); ++cell) {
-        const int best = f.shape.triple(cell, f.solution.policy[cell]);
+        const int best = f.shape.triple(cell, f.solution->policy[cell]);
         if (f.support.occupancy[cell] > 0)
           judge.at(f.shape.place_of_triple(best, trigger->round))
               .sides("N", "6 L n")
               .at_most(before[best], 6 * f.L * gained[best]);
       }
     }
+    for (; recorded != path.blocks.end(); ++recorded) before[recorded->triple] = recorded->after();
   };
   return late("lemma-5.4b", "Lemma 5.4",
               "In a round with such a trigger at P* > 0, every optimal triple with P* > 0 grows by a factor of at "
@@ -140,11 +157,8 @@ Claim third_type() {
 
 Claim fourth_type() {
   const auto check = [](const Path& path, Judge& judge) {
-    Count rounds = 0;
-    Count last = 0;
-    for (const Block* block : triggers_of_type(path, 4, judge))
-      rounds += std::exchange(last, block->round) == block->round ? 0 : 1;
-    if (rounds == 0) return;
+    const Count rounds = judge.running<Count>("rounds") += std::ssize(rounds_of_fourth_type(path, judge));
+    if (!path.ends_here || !path.shared<TriggerTypes>().are_seen || rounds == 0) return;
     const Real& bound = path.shared<TypeBounds>().fourth;
     judge.sides("the rounds of type IV", "their explicit bound")
         .at_most(rounds, bound, path.shared<Reachable>().rounds);
@@ -214,9 +228,11 @@ Claim worst_case_rounds() {
 Claim sure_round_bounds() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    std::vector<Count> before_last(f.shape.triples());
-    for (const Block& block : std::span(path.blocks).first(path.rounds.back().first_block))
-      before_last[block.triple] = block.after();
+    auto& before_last = judge.running<std::vector<Count>>("N^K", f.shape.triples());
+    for (const Block& block : path.blocks) {
+      if (!path.is_last(block)) before_last[block.triple] = block.after();
+    }
+    if (!path.ends_here) return;
     Count by_triple = 0;
     for (const Count visits : before_last) by_triple += most_triggers(f.parameters, visits);
     judge.part("by tau")
@@ -238,15 +254,16 @@ Claim sure_round_bounds() {
 Claim limiting_slope() {
   const auto check = [](const Path& path, Judge& judge) {
     // The other types take o(ln T) rounds in all, but one of them can still come late.
-    std::set<Count> rounds;
-    for (const Block* block : triggers_of_type(path, 4, judge)) rounds.insert(block->round);
-    if (rounds.size() < 10) return judge.skip("fewer than 10 rounds had a trigger of type IV");
-    Real growth;
-    for (const Count k : rounds) {
-      growth += log(path.facts->lift(path.rounds[k - 1].total_episodes) / path.rounds[k - 2].total_episodes);
+    auto& [rounds, growth] = judge.running<std::pair<Count, Real>>("rounds and growth");
+    for (const Round* round : rounds_of_fourth_type(path, judge)) {
+      ++rounds;
+      growth += log(path.facts->lift(round->total_episodes) / (round->total_episodes - round->episodes));
     }
+    if (!path.ends_here) return;
+    if (rounds < 10 || !path.shared<TriggerTypes>().are_seen)
+      return judge.skip("fewer than 10 rounds had a trigger of type IV");
     judge.sides("the slope's relative distance from its limit", "1%")
-        .at_most(abs(std::ssize(rounds) / growth * log(1 + 1 / path.facts->L) - 1), Real(1) / 100);
+        .at_most(abs(rounds / growth * log(1 + 1 / path.facts->L) - 1), Real(1) / 100);
   };
   return late("x4-slope", "X4", "K / ln T tends to 1 / ln(1 + 1/L). Observed to 1%, over 10 or more rounds of type IV.",
               check, Kind::observation);
@@ -257,14 +274,14 @@ Claim limiting_slope() {
 Claims round_claims() {
   return {late_triggers_are_optimal(),
           late_rounds_feed_every_state(),
-          first_type(),
-          second_type(),
-          with_order(third_type()),
+          at_the_end<Path, TriggerTypes>(first_type()),
+          at_the_end<Path, TriggerTypes>(second_type()),
+          with_order(at_the_end<Path, TriggerTypes>(third_type())),
           repaired(fourth_type(), "with ln+ for ln"),
-          rounds_by_type(),
-          switches_by_type(),
-          worst_case_rounds(),
-          sure_round_bounds(),
+          at_the_end<Path>(rounds_by_type()),
+          at_the_end<Path>(switches_by_type()),
+          at_the_end<Path>(worst_case_rounds()),
+          streamed(sure_round_bounds()),
           limiting_slope()};
 }
 

@@ -34,10 +34,11 @@ Claim value_and_policy() {
 Claim unrolled_error() {
   const auto check = [](const Path& path, Judge& judge) {
     if (!shows_bonus(path, judge)) return;
-    const auto& [carried, noise] = path.shared<Unrolled>();
+    const auto& sums = path.shared<Unrolled>();
     for (const Block& block : path.blocks) {
       const int i = path.index_of(block);
-      judge.at(block).equal(block.q_after - path.facts->q_star[block.triple], carried[i] + noise[i] + block.bonus);
+      judge.at(block).equal(block.q_after - path.facts->q_star[block.triple],
+                            sums.carried[i] + sums.noise[i] + block.bonus);
     }
   };
   return {"q-unrolled", "behind Lemma F.1",
@@ -150,6 +151,8 @@ Claim cost_of_a_round() {
 
 }  // namespace
 
-Claims table_claims() { return {value_and_policy(), unrolled_error(), range_of_q(), cost_of_a_round()}; }
+Claims table_claims() {
+  return {value_and_policy(), streamed(unrolled_error()), streamed(range_of_q()), cost_of_a_round()};
+}
 
 }  // namespace fedq::claims

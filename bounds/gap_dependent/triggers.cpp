@@ -17,7 +17,7 @@ bool follows_the_trigger(const Path& path) {
   return std::ranges::all_of(path.rounds, [&](const Round& round) {
     const auto blocks = path.blocks_of(round);
     return std::ranges::all_of(blocks, [&](const Block& block) { return block.most <= threshold_of(path, block); }) &&
-           (round.round == path.length() ||
+           (path.is_last(round) ||
             std::ranges::any_of(blocks, [&](const Block& block) { return triggers(path, block); }));
   });
 }
@@ -37,7 +37,7 @@ std::optional<int> trigger_type(const Facts& facts, const Constants& constants, 
 Claim rounds_end_at_the_threshold() {
   const auto check = [](const Path& path, Judge& judge) {
     for (const Round& round : path.rounds) {
-      bool reached = round.round == path.length() && path.last_round_was_cut;
+      bool reached = path.is_last(round) && path.last_round_was_cut;
       for (const Block& block : path.blocks_of(round)) {
         judge.at(block)
             .sides("an agent's visits in a round", "the threshold (4)")
@@ -121,18 +121,15 @@ Claim rounds_take_episodes() {
 
 Claim a_trigger_adds_visits() {
   const auto check = [](const Path& path, Judge& judge) {
-    const bool is_seen = path.facts->learner.paper_trigger || follows_the_trigger(path);
-    if (!is_seen) judge.skip(unseen_triggers);
+    bool& is_seen = judge.running<bool>("the triggers are seen", true);
+    is_seen = is_seen && (path.facts->learner.paper_trigger || follows_the_trigger(path));
+    auto& stunted = judge.running<std::optional<Place>>("the first round without growth");
     const Real twice_unit = path.facts->parameters.i0();
+    const auto has_grown = [&](const Block& block) { return certainly(block.before <= block.visits * twice_unit); };
     for (const Round& round : path.rounds) {
-      if (round.round == path.length() && path.last_round_was_cut) continue;
-      if (!is_seen) {  // if no triple gained enough, then neither did the one that ended the round
-        const bool has_grown = std::ranges::any_of(path.blocks_of(round), [&](const Block& block) {
-          return certainly(block.before <= block.visits * twice_unit);
-        });
-        judge.at(round).require(equals(has_grown, true), "some triple gained max(1, N / (2 M L)) visits");
-        continue;
-      }
+      if (path.is_last(round) && path.last_round_was_cut) continue;
+      if (!stunted && std::ranges::none_of(path.blocks_of(round), has_grown)) stunted = round;
+      if (!is_seen) continue;
       // Whatever ended the round must have grown, so the triple nearest its threshold stands for the trigger.
       const auto nearness = [&](const Block& block) {
         return static_cast<double>(block.most) / static_cast<double>(threshold_of(path, block));
@@ -146,6 +143,9 @@ Claim a_trigger_adds_visits() {
               .at_most(greater(block.before, twice_unit), block.visits * twice_unit);
       }
     }
+    if (is_seen) return;
+    judge.withdraw(unseen_triggers);  // but if no triple gained enough, then neither did the one that ended the round
+    if (stunted) judge.at(*stunted).require(Truth::no, "some triple gained max(1, N / (2 M L)) visits");
   };
   return sure_claim("trigger-growth", "Section 5.1",
                     "A triple that ends a round gains at least max(1, N / (2 M L)) visits.", {paper_trigger}, check);
@@ -154,8 +154,9 @@ Claim a_trigger_adds_visits() {
 Claim all_agents_add_visits() {
   const auto check = [](const Path& path, Judge& judge) {
     const auto& types = path.shared<TriggerTypes>();
+    if (!types.are_seen) return judge.withdraw(unseen_triggers);
     judge.test(types.is_resolved);
-    judge.skip(types.are_seen ? "no trigger came past i1" : unseen_triggers);
+    judge.skip("no trigger came past i1");
     for (const auto& [index, type] : types.all) {
       const Block& block = path.blocks[index];
       if (type != 1) judge.at(block).sides("N", "3 L n").at_most(block.before, 3 * path.facts->L * block.visits);
@@ -187,13 +188,16 @@ TriggerType trigger_types(const EpisodicMdp& mdp, const Parameters& parameters) 
   };
 }
 
-TriggerTypes::TriggerTypes(const Path& path)
-    : are_seen((path.facts->learner.paper_trigger && path.facts->simulated) || follows_the_trigger(path)) {
+void TriggerTypes::add(const Path& path) {
+  all.clear();
+  are_seen = are_seen && ((path.facts->learner.paper_trigger && path.facts->simulated) || follows_the_trigger(path));
   if (!are_seen) return;
+  const auto& constants = path.shared<Constants>();
   for (const Block& block : path.blocks) {
     if (!triggers(path, block)) continue;
-    if (const auto type = trigger_type(*path.facts, path.shared<Constants>(), block.triple, block.before)) {
+    if (const auto type = trigger_type(*path.facts, constants, block.triple, block.before)) {
       all.push_back({path.index_of(block), *type});
+      ++counts.at(*type)[block.triple];
     } else {
       is_resolved = Truth::unknown;
     }
@@ -201,9 +205,16 @@ TriggerTypes::TriggerTypes(const Path& path)
 }
 
 Claims trigger_claims() {
-  return {rounds_end_at_the_threshold(), plays_at_least_t0(),    last_round_starts_before_t0(), rounds_add_little(),
-          visits_after_the_last_round(), steps_are_near_t1(),    rounds_take_episodes(),        a_trigger_adds_visits(),
-          all_agents_add_visits(),       constant_of_lemma_5_3()};
+  return {streamed(rounds_end_at_the_threshold()),
+          at_the_end<Path>(plays_at_least_t0()),
+          at_the_end<Path>(last_round_starts_before_t0()),
+          streamed(rounds_add_little()),
+          at_the_end<Path>(visits_after_the_last_round()),
+          at_the_end<Path>(steps_are_near_t1()),
+          at_the_end<Path>(rounds_take_episodes()),
+          streamed(a_trigger_adds_visits()),
+          all_agents_add_visits(),
+          constant_of_lemma_5_3()};
 }
 
 }  // namespace fedq::claims

@@ -159,7 +159,7 @@ Claims update_claims() {
                  "From i0 on, the batch update equals n single updates with the round's mean next value.", hoeffding,
                  case_2),
           variance_from_sums(),
-          bernstein_is_capped(),
+          streamed(bernstein_is_capped()),
           bernstein_recursion(),
           update("eq-18", "Equation (18)",
                  "As eq-11 with Bernstein's b_t, which are positive if iota >= 1 and S A >= 2.", bernstein, case_1),

@@ -9,15 +9,26 @@ Claim on_g_mdps(std::string id, std::string source, std::string statement, Event
           OnPaths{.hypotheses = regret_setting({synchronised, random_starts, g_mdp}),
                   .given = std::move(given),
                   .deltas = deltas,
-                  .check = check}};
+                  .check = check,
+                  .reads = Reads::windows}};
+}
+
+/// Whether the path has too few episodes to reach a bound on visits. In windows that rests on T-hat <= T1.
+bool is_out_of_reach(const Path& path, const Real& bound, Judge& judge) {
+  const bool is_short = certainly(path.episodes() <= bound);
+  if (path.is_whole()) return is_short;
+  const Facts& f = *path.facts;
+  if (!f.learner.paper_trigger || !certainly(f.t1 / f.H <= bound)) return false;
+  if (!is_short) judge.test(Truth::unknown);
+  return true;
 }
 
 /// |count - R_k P*| <= 5 sqrt(R_k P* iota) + `multiple` H C_min, for all visits or for those with an optimal action.
 void bound_visits(const Path& path, int multiple, bool optimal_only, Judge& judge) {
   const Facts& f = *path.facts;
   const Real allowance = multiple * f.H * path.shared<Constants>().c_min;
-  if (certainly(path.episodes() <= allowance)) return;  // no count can be further than R_k from its mean
-  for_each_visit_total(path, [&](const Round& round, int cell, const Real&, Count seen, Count seen_optimal) {
+  if (is_out_of_reach(path, allowance, judge)) return;  // no count can be further than R_k from its mean
+  for_each_visit_total(path, judge, [&](const Round& round, int cell, const Real&, Count seen, Count seen_optimal) {
     const Real mean = round.total_episodes * f.p_star[cell];
     judge.at(f.shape.place_of_cell(cell, round.round));
     judge.sides("|visits - R_k P*|", "5 sqrt(R_k P* iota) plus the multiple of H C_min")
@@ -28,21 +39,22 @@ void bound_visits(const Path& path, int multiple, bool optimal_only, Judge& judg
 
 Claim few_non_optimal_actions() {
   const auto check = [](const Path& path, Judge& judge) {
-    Count mistakes = 0;
+    auto& mistakes = judge.running<Count>("mistakes");
     for (const Block& block : path.blocks) mistakes += path.facts->is_optimal(block.triple) ? 0 : block.visits;
+    if (!path.ends_here) return;
     judge.sides("the visits with a non-optimal action", "C_min")
         .at_most(mistakes, path.shared<Constants>().c_min, path.shared<Reachable>().mistakes);
   };
   return {"lemma-5.1-count", "Lemma 5.1, (9)", "At most C_min visits use a non-optimal action.", Kind::probable,
-          OnPaths{.hypotheses = regret_setting(), .given = g1, .deltas = 3, .check = check}};
+          OnPaths{.hypotheses = regret_setting(), .given = g1, .deltas = 3, .check = check, .reads = Reads::windows}};
 }
 
 Claim few_expected_departures() {
   const auto check = [](const Path& path, Judge& judge) {
     const Real bound = 4 * path.shared<Constants>().c_min;
     if (!certainly(bound >= 8 * path.facts->paper_iota)) return judge.skip("needs C_min >= 2 iota");
-    if (certainly(path.episodes() <= bound)) return;
-    for_each_deviation_total(path, [&](const Round& round, int step, const Real& expected, Count) {
+    if (is_out_of_reach(path, bound, judge)) return;
+    for_each_deviation_total(path, judge, [&](const Round& round, int step, const Real& expected, Count) {
       judge.at({.round = round.round, .step = step})
           .sides("the expected departures from pi*", "4 C_min")
           .at_most(expected, bound, round.total_episodes);
@@ -57,15 +69,15 @@ Claim expected_visits_follow_p_star() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     const Real bound = 8 * f.H * path.shared<Constants>().c_min;
-    if (certainly(path.episodes() <= bound)) return;
-    std::vector<Real> furthest;  // that any policy's occupancy is from P*
-    for (int cell = 0; cell < f.shape.cells(); ++cell) {
+    if (is_out_of_reach(path, bound, judge)) return;
+    auto& furthest = judge.running<std::vector<Real>>("furthest");  // that any policy's occupancy is from P*
+    for (auto cell = static_cast<int>(furthest.size()); cell < f.shape.cells(); ++cell) {
       const auto most = [&](Count sign) {
         return most_per_episode(f, [&](int triple) { return Bracket(triple / f.shape.actions == cell ? sign : 0); });
       };
       furthest.push_back(greater(most(1) - f.p_star[cell], f.p_star[cell] + most(-1)));
     }
-    for_each_visit_total(path, [&](const Round& round, int cell, const Real& expected, Count, Count) {
+    for_each_visit_total(path, judge, [&](const Round& round, int cell, const Real& expected, Count, Count) {
       judge.at(f.shape.place_of_cell(cell, round.round))
           .sides("|expected visits - R_k P*|", "8 H C_min")
           .at_most(abs(expected - round.total_episodes * f.p_star[cell]), bound, round.total_episodes * furthest[cell]);

@@ -3,14 +3,28 @@
 namespace fedq::claims {
 namespace {
 
-/// For each step, the sum over its visits with N^k below `end` of term(N^k).
-std::vector<Real> early_sums(const Path& path, Count end, std::invocable<Count> auto term) {
-  std::vector<Real> sums(path.facts->shape.horizon);
-  for (const Block& block : path.blocks) {
-    if (block.before < end) sums[block.step] += block.visits * Real(term(block.before));
+/// For each step, sums over its visits with a small N = N^k.
+struct EarlySums {
+  explicit EarlySums(const Path& path)
+      : first(path.facts->shape.horizon), below_m(first), inverse_roots(first), unlearnt(first) {
+    add(path);
   }
-  return sums;
-}
+  void add(const Path& path) {
+    const Facts& f = *path.facts;
+    for (const Block& block : path.blocks) {
+      if (block.before < f.parameters.i0()) unlearnt[block.step] += block.visits * f.H;
+      if (block.before == 0) first[block.step] += block.visits;
+      if (block.before == 0 || block.before >= f.parameters.agents) continue;
+      below_m[block.step] += block.visits;
+      inverse_roots[block.step] += block.visits * (1 / sqrt(f.lift(block.before)));
+    }
+  }
+
+  std::vector<Real> first;          // of 1, where N = 0
+  std::vector<Real> below_m;        // of 1, where 0 < N < M
+  std::vector<Real> inverse_roots;  // of 1 / sqrt(N) there: the last term of Y in (45), without sqrt(H^3 iota)
+  std::vector<Real> unlearnt;       // of H, where N < i0
+};
 
 void bound_each_step(const Path& path, const std::vector<Real>& sums, const Real& bound, const Real& per_visit,
                      Judge& judge) {
@@ -20,17 +34,10 @@ void bound_each_step(const Path& path, const std::vector<Real>& sums, const Real
         .at_most(sums[step], bound, per_visit * path.episodes());
 }
 
-/// The last term of Y in (45), without its factor sqrt(H^3 iota).
-std::vector<Real> inverse_root_sums(const Path& path) {
-  return early_sums(path, path.facts->parameters.agents,
-                    [&](Count n) { return n == 0 ? Real() : 1 / sqrt(path.facts->lift(n)); });
-}
-
 Claim few_visits_below_m() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    bound_each_step(path, early_sums(path, f.parameters.agents, [](Count n) { return n > 0; }), 2 * f.M * f.S * f.A, 1,
-                    judge);
+    bound_each_step(path, path.shared<EarlySums>().below_m, 2 * f.M * f.S * f.A, 1, judge);
   };
   return sure_claim("eq-20", "Equation (20)", "At each step at most 2 M S A visits have 0 < N < M.",
                     {paper_trigger, several_agents}, check);
@@ -92,15 +99,14 @@ Claim blocks_of_powers() {
     const Facts& f = *path.facts;
     for (const int quarters : {1, 2, 3}) {
       const Real factor = 4 * quarter_power(f.lift(2), quarters) / (4 - quarters);
-      std::vector<Real> sums(f.shape.triples());
-      std::vector<Count> visits(f.shape.triples());
+      auto& totals = judge.running<ByTriple<std::pair<Real, Count>>>(fmt::format("a = {}/4", quarters), path);
       for (const Block& block : path.blocks) {
         if (block.before < f.parameters.agents) continue;
-        sums[block.triple] += block.visits / quarter_power(f.lift(block.before), quarters);
+        auto& [sum, visits] = totals[block.triple];
+        sum += block.visits / quarter_power(f.lift(block.before), quarters);
         judge.at(block)
             .sides("sum n / N^a", "2^a (sum n)^(1-a) / (1 - a)")
-            .at_most(sums[block.triple],
-                     factor * quarter_power(f.lift(visits[block.triple] += block.visits), 4 - quarters));
+            .at_most(sum, factor * quarter_power(f.lift(visits += block.visits), 4 - quarters));
       }
     }
   };
@@ -119,7 +125,8 @@ void judge_weighted_sums(const Path& path, int quarters, Judge& judge) {
     Real early;
     Count weight = 0;
   };
-  std::vector<std::array<Sums, cutoffs>> bands(f.shape.horizon);
+  auto& bands =
+      judge.running<std::vector<std::array<Sums, cutoffs>>>(fmt::format("a = {}/4", quarters), f.shape.horizon);
   for (const Block& block : path.blocks) {
     if (block.before == 0) continue;
     Sums& band = bands[block.step].at(std::bit_width(static_cast<std::uint64_t>(block.before)) / 6);
@@ -128,7 +135,7 @@ void judge_weighted_sums(const Path& path, int quarters, Judge& judge) {
     if (block.before < f.parameters.agents) band.early += term;
     band.weight += block.visits;
   }
-  for (int step = 0; step < f.shape.horizon; ++step) {
+  for (int step = 0; path.ends_here && step < f.shape.horizon; ++step) {
     Sums sums;
     for (const Sums& band : bands[step]) {
       if (band.weight == 0) continue;
@@ -157,7 +164,7 @@ Claim weighted_sums() {
 Claim few_first_visits() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    bound_each_step(path, early_sums(path, 1, [](Count) { return 1; }), f.M * f.S * f.A, 1, judge);
+    bound_each_step(path, path.shared<EarlySums>().first, f.M * f.S * f.A, 1, judge);
   };
   return sure_claim("eq-46", "Equation (46)", "At each step at most M S A visits have N = 0.", {paper_trigger}, check);
 }
@@ -166,7 +173,7 @@ Claim few_visits_below_i0() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
     const Real bound = f.H * f.S * f.A * (f.parameters.i0() + f.M);
-    bound_each_step(path, early_sums(path, f.parameters.i0(), [&](Count) { return f.H; }), bound, f.H, judge);
+    bound_each_step(path, path.shared<EarlySums>().unlearnt, bound, f.H, judge);
     judge.require(bound <= 5 * f.M * pow(f.H, 3) * f.S * f.A, "H S A (i0 + M) <= 5 M H^3 S A");
   };
   return sure_claim("eq-47", "Equation (47)",
@@ -177,7 +184,7 @@ Claim few_visits_below_i0() {
 Claim early_bonuses() {
   const auto check = [](const Path& path, Judge& judge) {
     const Facts& f = *path.facts;
-    bound_each_step(path, inverse_root_sums(path), 2 * f.M * f.S * f.A, 1, judge);
+    bound_each_step(path, path.shared<EarlySums>().inverse_roots, 2 * f.M * f.S * f.A, 1, judge);
   };
   return sure_claim("eq-48", "Equation (48)",
                     "At each step, the sum of 1 / sqrt(N) over visits with 0 < N < M is at most 2 M S A.",
@@ -189,9 +196,9 @@ Claim burn_in() {
     const Facts& f = *path.facts;
     const Real& root = path.shared<Constants>().root;
     Real unlearnt;
-    for (const Real& sum : early_sums(path, f.parameters.i0(), [&](Count) { return f.H; })) unlearnt += sum;
+    for (const Real& sum : path.shared<EarlySums>().unlearnt) unlearnt += sum;
     Real bonuses;
-    for (const Real& sum : inverse_root_sums(path)) bonuses += root * sum;
+    for (const Real& sum : path.shared<EarlySums>().inverse_roots) bonuses += root * sum;
     const Real scale = f.M * f.H * f.S * f.A;
     judge.sides("the sum of the terms Y", "5 M H^4 S A + 2 M H^(5/2) S A sqrt(iota)")
         .at_most(unlearnt + bonuses, scale * (5 * pow(f.H, 3) + 2 * root),
@@ -228,8 +235,16 @@ Claim size_of_iota() {
 }  // namespace
 
 Claims visit_sum_claims() {
-  return {few_visits_below_m(), concavity(),           one_block_of_powers(), blocks_of_powers(), weighted_sums(),
-          few_first_visits(),   few_visits_below_i0(), early_bonuses(),       burn_in(),          size_of_iota()};
+  return {at_the_end<Path, EarlySums>(few_visits_below_m()),
+          concavity(),
+          streamed(one_block_of_powers()),
+          streamed(blocks_of_powers()),
+          streamed(weighted_sums()),
+          at_the_end<Path, EarlySums>(few_first_visits()),
+          at_the_end<Path, EarlySums>(few_visits_below_i0()),
+          at_the_end<Path, EarlySums>(early_bonuses()),
+          at_the_end<Path, EarlySums>(burn_in()),
+          at_the_end<Path>(size_of_iota())};
 }
 
 }  // namespace fedq::claims

@@ -37,39 +37,35 @@ Weights::Weights(const Path& path) : share(path.all_visits.size()) {
   }
 }
 
-Unrolled::Unrolled(const Path& path) {
+void Unrolled::add(const Path& path) {
   const Facts& facts = *path.facts;
   const auto& weights = path.shared<Weights>();
-  carried.reserve(path.blocks.size());
-  noise.reserve(path.blocks.size());
-  std::vector<Real> expected(facts.shape.triples());  // P V*, once a triple has been visited
+  for (auto* sums : {&carried, &noise}) {
+    *sums = std::vector<Real>();  // gives back the room of a long first window
+    sums->reserve(path.blocks.size());
+  }
   for (const Block& block : path.blocks) {
-    Real carried_sum;
-    Real noise_sum;
-    if (block.previous < 0) {
-      expected[block.triple] =
-          expectation(facts.model.next(block.triple), facts.v_star, facts.shape.cell(block.step + 1, 0));
-    } else {
-      carried_sum = carried[block.previous] * weights.kept_by_block[path.index_of(block)];
-      noise_sum = noise[block.previous] * weights.kept_by_block[path.index_of(block)];
-    }
+    auto& [carried_sum, noise_sum, expected] = latest_[block.triple];
+    if (block.before == 0)
+      expected = expectation(facts.model.next(block.triple), facts.v_star, facts.shape.cell(block.step + 1, 0));
+    carried_sum *= weights.kept_by_block[path.index_of(block)];
+    noise_sum *= weights.kept_by_block[path.index_of(block)];
     for (int i = block.first_visit; i < block.end_visit && block.step + 1 < facts.shape.horizon; ++i) {
       const Visits& visits = path.all_visits[i];
       const Real weight = weights.share[i] * visits.count;
       carried_sum += weight * (visits.next_value - facts.v_star[visits.next_cell]);
-      noise_sum += weight * (facts.v_star[visits.next_cell] - expected[block.triple]);
+      noise_sum += weight * (facts.v_star[visits.next_cell] - expected);
     }
-    carried.push_back(std::move(carried_sum));
-    noise.push_back(std::move(noise_sum));
+    carried.push_back(carried_sum);
+    noise.push_back(noise_sum);
   }
 }
 
 // By the law of total variance, one group of equal values at a time; the server uses sums of squares instead.
-Variances::Variances(const Path& path) {
-  std::vector<Real> means(path.facts->shape.triples());
+void Variances::add(const Path& path) {
+  after.clear();
   for (const Block& block : path.blocks) {
-    Real& mean = means[block.triple];
-    Real variance = block.previous < 0 ? Real() : after[block.previous];
+    auto& [mean, variance] = latest_[block.triple];
     Count seen = block.before;
     for (const Visits& visits : path.visits_of(block)) {
       const Real fresh = path.facts->lift(visits.count) / (seen += visits.count);
@@ -77,7 +73,7 @@ Variances::Variances(const Path& path) {
       variance = (1 - fresh) * (variance + fresh * shift * shift);
       mean = (1 - fresh) * mean + fresh * visits.next_value;
     }
-    after.push_back(std::move(variance));
+    after.push_back(variance);
   }
 }
 

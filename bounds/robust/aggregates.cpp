@@ -136,14 +136,17 @@ Claim median_concentrates() {
     const int pairs = f.mdp.shape.pairs();
     const Real each = f.delta / (pairs * f.K);
     const bool has_radius = f.parameters.has_honest_majority();
-    const Real radius = has_radius ? lift(robust::median_radius(f.parameters, each), f.precision) : Real();
+    auto& radius = judge.running<Real>("radius");
+    if (has_radius && path.starts_here()) radius = lift(robust::median_radius(f.parameters, each), f.precision);
     if (!has_radius) judge.skip("X5 has no radius without 2 B < P");
     require_numbers(path, judge);
     const auto& errors = path.shared<Errors>();
     for (const RobustEpoch& epoch : path.epochs) {
       const std::vector<Real> values = robust::greedy_values(f.mdp.shape, epoch.q_before);
-      Real span;
-      for (const Real& high : values) span = greater(span, sup_distance(values, std::vector(values.size(), high)));
+      Real least = values.front();
+      Real most = least;
+      for (const Real& value : values) std::tie(least, most) = std::pair(lesser(least, value), greater(most, value));
+      const Real span = most - least;
       Real furthest;  // that one sample's value can be from its mean
       for (int pair = 0; pair < pairs; ++pair) {
         const Real mean = expectation(f.model.next(pair), values);
@@ -154,6 +157,7 @@ Claim median_concentrates() {
             .sides("|d_k - T* Q_k|", "the radius of X5")
             .at_most(errors.xi[epoch.round - 1], f.gamma * span * radius, f.gamma * furthest);
     }
+    if (!path.ends_here) return;
     const Real order = f.value_bound * (sqrt(f.parameters.byzantine / f.M) + sqrt(log(1 / each) / f.M)) /
                        sqrt(Real(f.parameters.epoch_length));
     judge.constant(errors.most_xi, order);
@@ -185,11 +189,11 @@ Claim one_agent_steers_the_mean() {
 Claims robust_aggregate_claims() {
   return {contraction(),
           honest_messages(),
-          median_stays_in_range(),
-          unguarded(median_stays_in_range(), honest_majority),
-          iterates_stay_bounded(),
-          median_concentrates(),
-          one_agent_steers_the_mean()};
+          streamed(median_stays_in_range()),
+          unguarded(streamed(median_stays_in_range()), honest_majority),
+          streamed(iterates_stay_bounded()),
+          streamed(median_concentrates()),
+          streamed(one_agent_steers_the_mean())};
 }
 
 }  // namespace fedq::claims

@@ -8,7 +8,7 @@ Claim error_splits() {
   const auto check = [](const RobustPath& path, Judge& judge) {
     const RobustFacts& f = *path.facts;
     for (const RobustEpoch& epoch : path.epochs) {
-      const std::vector<Real>& target = path.shared<Errors>().targets[epoch.round - 1];
+      const std::vector<Real>& target = path.shared<Errors>().targets[epoch.round - path.rounds_before - 1];
       for (int pair = 0; pair < std::ssize(target); ++pair) {
         const Real& best = f.q_star[pair];
         judge.at(f.shape.place_of_pair(pair, epoch.round));
@@ -68,16 +68,18 @@ Claim transient() {
 }
 
 Truth aggregates_are_close(const RobustPath& path) {
+  const Real& most_xi = path.shared<Errors>().most_xi;
+  if (!path.ends_here) return Truth::unknown;
   const RobustFacts& f = *path.facts;
   const Real radius = robust::median_radius(f.parameters, f.delta / (f.mdp.shape.pairs() * f.K));
-  return path.shared<Errors>().most_xi <= 2 * f.gamma * f.value_bound * radius;
+  return most_xi <= 2 * f.gamma * f.value_bound * radius;
 }
 
 /// The furthest from Q* that a table can be which stays between Q_0 and the least and greatest values.
 Real worst_error(const RobustFacts& f) {
   const auto [least_reward, most_reward] = std::ranges::minmax(f.mdp.rewards);
   const auto [least_start, most_start] = std::ranges::minmax(f.parameters.q0);
-  const auto [least, most] = std::ranges::minmax(f.solution.q);
+  const auto [least, most] = std::ranges::minmax(f.solution->q);
   const Rational horizon = 1 / (1 - f.mdp.discount);
   return greater<Rational>(most - lesser<Rational>(least_start, least_reward * horizon),
                            greater<Rational>(most_start, most_reward * horizon) - least);
@@ -95,11 +97,13 @@ void judge_last_error(const RobustPath& path, const Real& bound, const Real& ord
 Claim last_error(std::string id, std::string statement, Kind kind, std::vector<Hypothesis<RobustPath>> more,
                  void (*check)(const RobustPath&, Judge&)) {
   more.insert(more.begin(), {made_here, by_median, honest_majority, alpha_at_most_one, start_in_range});
-  return robust_claim(std::move(id), std::move(statement), kind,
-                      OnRobustPaths{.hypotheses = std::move(more),
-                                    .given = {"the radius of X5 at every aggregate", aggregates_are_close},
-                                    .deltas = 1,
-                                    .check = check});
+  return robust_claim(
+      std::move(id), std::move(statement), kind,
+      OnRobustPaths{
+          .hypotheses = std::move(more),
+          .given = {.name = "the radius of X5 at every aggregate", .occurred = aggregates_are_close, .streams = true},
+          .deltas = 1,
+          .check = check});
 }
 
 void advertised_rate(const RobustPath& path, Judge& judge) {
@@ -167,6 +171,12 @@ std::vector<Real> bellman(const RobustFacts& facts, const std::vector<Real>& q) 
 Errors::Errors(const RobustPath& path) : rho(1 - path.facts->alpha * (1 - path.facts->gamma)) {
   const RobustFacts& f = *path.facts;
   e.push_back(sup_distance<Real>({f.parameters.q0.begin(), f.parameters.q0.end()}, f.q_star));
+  add(path);
+}
+
+void Errors::add(const RobustPath& path) {
+  const RobustFacts& f = *path.facts;
+  targets.clear();
   for (const RobustEpoch& epoch : path.epochs) {
     targets.push_back(bellman(f, epoch.q_before));
     e.push_back(sup_distance(epoch.q_after, f.q_star));
@@ -175,8 +185,14 @@ Errors::Errors(const RobustPath& path) : rho(1 - path.facts->alpha * (1 - path.f
 }
 
 Claims robust_error_claims() {
-  return {error_splits(), one_step(), all_steps(),     transient(), unguarded(transient(), alpha_at_most_one),
-          main_theorem(), speedup(),  explicit_error()};
+  return {streamed(error_splits()),
+          streamed(one_step()),
+          at_the_end<RobustPath, Errors>(all_steps()),
+          at_the_end<RobustPath, Errors>(transient()),
+          unguarded(at_the_end<RobustPath, Errors>(transient()), alpha_at_most_one),
+          at_the_end<RobustPath, Errors>(main_theorem()),
+          at_the_end<RobustPath, Errors>(speedup()),
+          at_the_end<RobustPath, Errors>(explicit_error())};
 }
 
 }  // namespace fedq::claims

@@ -74,7 +74,8 @@ Claim few_exchanges() {
 }  // namespace
 
 Claims robust_schedule_claims() {
-  return {spoiled_buckets_are_few(), step_size(), samples_are_used(), few_exchanges()};
+  return {spoiled_buckets_are_few(), step_size(), streamed(samples_are_used()),
+          at_the_end<RobustPath>(few_exchanges())};
 }
 
 }  // namespace fedq::claims

@@ -35,7 +35,8 @@ Claim regret_order(std::string_view learner, std::string statement, Hypotheses h
     const Real iota = log(2 * f.S * f.A * path.steps() / f.delta);
     judge.mean_constant(regret_of(path), sqrt(factor(f) * f.S * f.A * path.steps() * iota));
   };
-  return table_entry(fmt::format("{}-regret", learner), std::move(statement), std::move(hypotheses), check);
+  return at_the_end<Path, RegretSoFar>(
+      table_entry(fmt::format("{}-regret", learner), std::move(statement), std::move(hypotheses), check));
 }
 
 Claim rounds_order(std::string_view learner, std::string statement, Hypotheses hypotheses,
@@ -44,7 +45,8 @@ Claim rounds_order(std::string_view learner, std::string statement, Hypotheses h
   const auto check = [order](const Path& path, Judge& judge) {
     judge.constant(path.length(), order(*path.facts, log(2 + steps_per_agent(path))));
   };
-  return table_entry(fmt::format("{}-rounds", learner), std::move(statement), std::move(hypotheses), check);
+  return at_the_end<Path>(
+      table_entry(fmt::format("{}-rounds", learner), std::move(statement), std::move(hypotheses), check));
 }
 
 Claims worst_case_claims() {

@@ -89,6 +89,26 @@ bool fit_rung(Case& rung, Effort effort) {
   return played.episodes >= rung.settings.episodes;
 }
 
+void drop_hopeless_rungs(std::vector<AnyCase>& cases) {
+  std::vector<AnyCase> kept;
+  std::string ladder;
+  bool is_hopeless = false;
+  for (const AnyCase& any : cases) {
+    const Case* rung = any.rung ? any.get<Case>() : nullptr;
+    if (rung == nullptr || !is_slow(rung->settings.algorithm)) {
+      kept.push_back(any);
+    } else if (std::exchange(ladder, any.rung->name) != any.rung->name) {
+      Case lowest = *rung;
+      is_hopeless = pilot(lowest, most_work_per_path, lowest.most_rounds).episodes < lowest.settings.episodes;
+      if (is_hopeless) lowest.paths = 1;
+      kept.emplace_back(std::move(lowest)).rung = any.rung;
+    } else if (!is_hopeless) {
+      kept.push_back(any);
+    }
+  }
+  cases = std::move(kept);
+}
+
 // Some claims look at each agent in each cell, and most at each visited triple. A new policy needs its values and
 // occupancy.
 Count work_of_round(const EpisodicMdp& mdp, int agents, Count visited_cells, bool has_new_policy) {
@@ -106,6 +126,11 @@ void shorten_to_budget(Case& of, Count most_work) {
   if (of.method == Method::exhaustive) return;
   if (is_stepped(of)) most_work /= stepped_paths_per_budget;
   shorten_to(of, pilot(of, most_work, of.method == Method::exact ? exact_round_limit(of) / 2 : limits::steps).episodes);
+}
+
+bool fits_windows(const Case& of) {
+  if (is_slow(of.settings.algorithm) || is_stepped(of)) return false;
+  return pilot(of, long_factor * work_per_case, of.most_rounds).episodes >= of.settings.episodes;
 }
 
 void adapt(const Overrides& overrides, Case& of, Effort effort) {
@@ -132,13 +157,19 @@ void adapt(const Overrides& overrides, RobustCase& of, Effort /*effort*/) {
 double forecast_seconds(const CheckRequest& request) {
   constexpr double overhead = 30;  // judging a round against playing it, or an epoch against one agent's part
   constexpr double seconds_per_step = 2e-8;
+  constexpr double seconds_per_work = 5e-8;
   constexpr Count most_rounds = 1'500'000;
   double seconds = 0;
   for (const AnyCase& any : request.cases) {
     if (!request.has_claims_on(any)) continue;
     if (const Case* on = any.get<Case>()) {  // one that leaves its paths open keeps to the budget
-      seconds += static_cast<double>(on->paths) * (is_slow(on->settings.algorithm) ? 1 : overhead) *
-                 forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap, false, most_rounds);
+      const bool is_ours = !is_slow(on->settings.algorithm);
+      double each =
+          (is_ours ? overhead : 1) * forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap,
+                                                      false, most_rounds * (on->is_long ? long_factor : 1));
+      if (is_ours && on->is_long)
+        each = std::min(each, seconds_per_work * long_factor * most_work_per_path);  // then it is cut
+      seconds += static_cast<double>(on->paths) * each;
       const Count episodes = std::min(on->settings.episodes, most_work_per_path) * on->settings.agents;
       seconds += static_cast<double>(on->paths) * seconds_per_step *
                  static_cast<double>(

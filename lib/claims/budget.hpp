@@ -10,6 +10,8 @@ namespace fedq::claims {
 inline constexpr Count work_per_case = 60'000'000;
 /// A path is cut where it passes one of these.
 inline constexpr Count most_work_per_path = 10 * work_per_case;
+inline constexpr Count most_blocks = 3'000'000;  // about 1 GB, if they are kept
+inline constexpr Count long_factor = 16;         // times those two, for a long case in windows
 inline constexpr Count most_exact_rounds = 800;
 inline constexpr std::size_t most_exact_bits = 40'000;
 
@@ -40,9 +42,15 @@ Count work_of_path(const Case& of);
 /// Lowers the episodes until a path takes about `most_work`, or in rationals half its limit.
 void shorten_to_budget(Case& of, Count most_work = work_per_case);
 
+/// Whether a path that is judged in windows ends in a time that nobody need be asked about.
+bool fits_windows(const Case& of);
+
 /// Whether a slow learner can afford a rung, if it needs as many rounds as FedQ-Hoeffding. Sets where a path is cut if
 /// it needs far more.
 bool fit_rung(Case& rung, Effort effort);
+
+/// Of each ladder on whose lowest rung a slow learner is cut, keeps only one path of that rung, which says so.
+void drop_hopeless_rungs(std::vector<AnyCase>& cases);
 
 /// Fewer samples would hardly lessen its epochs.
 inline void shorten_to_budget(RobustCase& /*of*/) {}

@@ -27,8 +27,8 @@ struct Walk {
       if (first_unmet(body, source.facts(), request.waive) != nullptr) return std::nullopt;
       const bool is_exhaustive = !source.weights.empty();
       for (Count index = 0; index < source.paths && (is_exhaustive || index == 0 || goes_on(tried)); ++index) {
-        PathCheck check(source, index);
-        budget -= check.path().length() * source.cost_of_round;
+        PathCheck check(request, source, index, {&body});
+        budget -= check.path(body).length() * source.cost_of_round;
         check.add_to(tried.tally, body, is_exhaustive, false);
       }
       return tried;

@@ -27,7 +27,7 @@ std::vector<Facts> with_fedq_instead(const AnyCase& on, const CommonFacts& own) 
   if (of == nullptr) return others;
   for (const std::string_view name : {Algorithm::fedq_hoeffding, Algorithm::fedq_bernstein}) {
     const Settings settings{name, of->settings.agents, of->settings.episodes, of->settings.delta};
-    others.emplace_back(of->mdp, own.solution, resolve(own.shape, settings), own.precision);
+    others.emplace_back(own.solution, resolve(own.shape, settings), own.precision);
   }
   return others;
 }
@@ -73,11 +73,14 @@ class CaseTask final : public Task {
     const Count end = only ? first + 1 : source_->paths * (piece + 1) / pieces();
     std::vector<Tally> tallies(judged.size());
     for (Count index = first; index < end && defect.empty(); ++index) {
-      std::optional<PathCheck> check;
+      std::vector<const OnAnyRuns*> bodies;
+      const auto is_due = [&](int claim) { return !body(claim).once_per_case || index == only.value_or(0); };
+      for (const int claim : judged) {
+        if (is_due(claim)) bodies.push_back(&body(claim));
+      }
+      PathCheck check(request_, *source_, index, bodies);
       for (std::size_t i = 0; i < tallies.size(); ++i) {
-        if (body(judged[i]).once_per_case && index != only.value_or(0)) continue;
-        if (!check) check.emplace(*source_, index);
-        check->add_to(tallies[i], body(judged[i]), !source_->weights.empty() && !only);
+        if (is_due(judged[i])) check.add_to(tallies[i], body(judged[i]), !source_->weights.empty() && !only);
       }
     }
     return tallies;
@@ -102,8 +105,8 @@ class CaseTask final : public Task {
     }
     witness.failing_path = failures.failing_path;
     witness.failing_rounds = failures.failing_round;
-    PathCheck check(*source, failures.failing_path);
-    witness.failure = evaluate(*claim.on_runs(), check.path()).failure;
+    PathCheck check(request_, *source, failures.failing_path, {claim.on_runs()});
+    witness.failure = check.screen(*claim.on_runs()).failure;
     if (source->is_one_run) return witness;
     if (source->can_sharpen) {
       PathOutcome outcome = check.judge(*claim.on_runs(), true, Precision::exact);
@@ -113,7 +116,7 @@ class CaseTask final : public Task {
                                  outcome.precision == Precision::exact ? "exactly" : "by intervals");
     }
     if (failures.failing_round > 0 && failures.failing_round <= longest_shown_path)
-      witness.path = source->narrate(check.path(), failures.failing_round);
+      witness.path = source->narrate(check.path(*claim.on_runs()), failures.failing_round);
     if (std::ssize(witness.path) > longest_shown_path) witness.path.clear();
     return witness;
   }

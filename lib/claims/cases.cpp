@@ -6,6 +6,9 @@
 namespace fedq::claims {
 namespace {
 
+/// Past this a learner in rationals takes hundreds of megabytes, and the budget allows it one episode.
+constexpr int most_triples_in_rationals = 200'000;
+
 template <std::copyable Value>
 void take(const std::optional<Value>& given, auto& target) {
   if (given) target = Value(*given);
@@ -42,7 +45,7 @@ std::string label(std::string_view learner, int agents, std::string_view length,
 bool resets_buckets(const Overrides& overrides) { return overrides.aggregator && overrides.aggregator->is_built_in(); }
 
 void check_size(const Mdp& mdp) {
-  constexpr std::string_view reason = "the claims keep several exact copies of a model and its solution";
+  constexpr std::string_view reason = "the claims keep a model and its solution in exact numbers";
   const Tables<Rational>& tables = tables_of(mdp);
   validate(tables);
   const Count entries = std::max<Count>(tables.shape.triples(), tables.probabilities());
@@ -59,28 +62,50 @@ void check_size(const Mdp& mdp) {
   }
 }
 
+AnyCase labelled(Case of, std::optional<bool> only_streaming) {
+  of.name =
+      label(of.settings.algorithm->name, of.settings.agents,
+            fmt::format("N={:g}{}", static_cast<double>(of.settings.episodes), schedule_words(of, ", ")), of.method);
+  AnyCase any = std::move(of);
+  any.only_streaming = only_streaming;
+  return any;
+}
+
+/// The case at a length that can be kept whole. If that is shorter, then also at its own for the claims that stream.
+std::vector<AnyCase> at_fitting_lengths(Case own, const Overrides& overrides) {
+  Case kept = own;
+  adapt(overrides, kept);
+  apply(overrides, own);
+  own.is_long = true;
+  kept.is_long = overrides.episodes.has_value();
+  if (own.method != Method::sampled || kept.settings.episodes >= own.settings.episodes || !fits_windows(own))
+    return {labelled(kept, std::nullopt)};
+  return {labelled(own, true), labelled(kept, false)};
+}
+
 std::vector<AnyCase> episodic_cases(const EpisodicMdp& mdp, const Overrides& overrides) {
   std::vector<Case> cases;
+  const SolvedPointer solution = solved(mdp);
   const auto add = [&](const Algorithm& algorithm, int agents, Method method) {
     const Count episodes = method == Method::sampled ? 100'000 : (method == Method::exact ? 300 : 4);
-    cases.emplace_back(Case{
-        .mdp = mdp, .settings = {.algorithm = algorithm, .agents = agents, .episodes = episodes}, .method = method});
+    cases.emplace_back(Case{.mdp = mdp,
+                            .settings = {.algorithm = algorithm, .agents = agents, .episodes = episodes},
+                            .method = method,
+                            .solved = solution});
   };
   for (const Method method : methods_for(overrides)) {
+    if (method == Method::exact && !overrides.method && mdp.shape.triples() > most_triples_in_rationals) continue;
     const Algorithm first = overrides.algorithm.value_or(Algorithm::fedq_hoeffding);
     add(first, first->properties.one_agent ? 1 : 2, method);
     if (!overrides.algorithm) add(Algorithm::fedq_bernstein, 2, method);
     if (!overrides.agents && !overrides.byzantine && overrides.speeds.empty() && !first->properties.one_agent)
       add(first, 1, method);
   }
-  in_parallel(std::ssize(cases), [&](Count i) {
-    Case& made = cases[i];
-    adapt(overrides, made);
-    made.name = label(made.settings.algorithm->name, made.settings.agents,
-                      fmt::format("N={:g}{}", static_cast<double>(made.settings.episodes), schedule_words(made, ", ")),
-                      made.method);
-  });
-  return {cases.begin(), cases.end()};
+  std::vector<std::vector<AnyCase>> fitted(cases.size());
+  in_parallel(std::ssize(cases), [&](Count i) { fitted[i] = at_fitting_lengths(cases[i], overrides); });
+  std::vector<AnyCase> all;
+  for (const auto& some : fitted) all.insert(all.end(), some.begin(), some.end());
+  return all;
 }
 
 std::vector<AnyCase> robust_cases(const DiscountedMdp& mdp, const Overrides& overrides) {

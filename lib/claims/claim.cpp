@@ -9,19 +9,31 @@
 namespace fedq::claims {
 namespace {
 
-/// A bound may be undefined at the edge of a user's settings, as ln 0 is. That settles nothing.
-Judgement guarded(Judge judge, std::invocable<Judge&> auto check) {
-  throw_if_cancelled();
-  try {
-    check(judge);
-  } catch (const std::domain_error& error) {
-    judge.test(Truth::unknown);
-    judge.skip(error.what());
-  }
+Judgement guarded(Judge judge, const std::function<void(Judge&)>& check) {
+  judge_window(check, judge);
   return judge.outcome();
 }
 
 }  // namespace
+
+// A bound may be undefined at the edge of a user's settings, as ln 0 is.
+bool judge_window(const std::function<void(Judge&)>& body, Judge& judge) {
+  throw_if_cancelled();
+  try {
+    body(judge.at({}));
+    return true;
+  } catch (const std::domain_error& error) {
+    judge.test(Truth::unknown);
+    judge.skip(error.what());
+    return false;
+  }
+}
+
+Claim reading(Reads reads, Claim claim) {
+  if (claim.on_runs() == nullptr) refuse("the claim {} reads no path", quote(claim.id));
+  std::get<OnAnyRuns>(claim.body).reads = reads;
+  return claim;
+}
 
 std::string_view name_of(Verdict verdict) {
   constexpr std::array names{"holds", "refuted", "violated", "vacuous", "undecided", "outgrown"};

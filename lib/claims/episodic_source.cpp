@@ -16,7 +16,6 @@ namespace {
 
 constexpr int most_optional_replay = 100'000;  // blocks; the top rung of a ladder would take minutes in intervals
 constexpr std::size_t most_enumerated_paths = 5'000;
-constexpr std::size_t most_blocks = 3'000'000;  // about 1 GB
 
 class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 16> {
  public:
@@ -24,46 +23,61 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
     validate(case_.mdp);
     require_unit_rewards(case_.mdp);
     case_.speeds = speeds_of(case_);
-    facts_ = make_facts(solve(case_.mdp), is_sampled() ? Precision::screening : Precision::exact);
+    case_.solved = solved(case_.mdp, case_.solved);
+    streams_further = case_.is_long && is_sampled();
+    facts_ = make_facts(is_sampled() ? Precision::screening : Precision::exact);
     can_sharpen = runs_in<Interval>(facts_->parameters);
     cost_of_round = (1 + work_of_early_round(case_) / 1000) * (is_sampled() ? 1 : 10) + work_of_learner(case_) / 200;
     if (case_.method == Method::exhaustive) {
       if (is_stepped(case_)) refuse("the exhaustive sampler knows only random `starts`, and no `speeds`");
       enumerate();
     } else if (is_sampled()) {
-      rough_.emplace(case_.mdp, case_.settings, sampling_of(case_), schedule_of(case_));
+      rough_.emplace(case_.mdp, case_.settings, sampling_of(case_), schedule_of(case_), case_.solved.get());
     } else {
-      exact_.emplace(case_.mdp, case_.settings, sampling_of(case_), schedule_of(case_));
+      exact_.emplace(case_.mdp, case_.settings, sampling_of(case_), schedule_of(case_), case_.solved.get());
       case_.most_rounds = std::min(case_.most_rounds, exact_round_limit(case_));
     }
     choose_paths();
   }
 
-  [[nodiscard]] PathPointer path(Count index) const override {
-    if (rough_ || exact_) return rough_ ? play(*rough_, index) : play(*exact_, index);
+  [[nodiscard]] PathPointer path(Count index, const Windows& windows) const override {
+    if (rough_ || exact_) return rough_ ? play(*rough_, index, windows) : play(*exact_, index, windows);
     if (index < 0 || index >= paths) refuse("there is no path {}: the case has {}", index, paths);
     std::vector<const trace::Round*> log;
     for (Count node = last_nodes_[index]; node > 0; node = nodes_[node].first)
       log.insert(log.begin(), &nodes_[node].second);
-    return replay<Rational>(Precision::exact, std::ssize(log), [&](Count k) { return *log[k]; });
+    return replay<Rational>(Precision::exact, std::ssize(log), windows, [&](Count k) { return *log[k]; });
   }
 
-  [[nodiscard]] PathPointer sharpen(const CommonPath& coarse, Count /*index*/, Count rounds) const override {
+  [[nodiscard]] PathPointer sharpen(const CommonPath& coarse, Count index, Count rounds,
+                                    const Windows& windows) const override {
     const auto& path = static_cast<const Path&>(coarse);
+    const Precision precision = path.facts->precision;
+    if (precision == Precision::exact || (precision == Precision::interval && rounds > exact_round_limit(case_)))
+      return nullptr;
+    if (case_.is_optional && rounds > path.rounds_before &&
+        path.blocks_before + path.round_of({rounds}).end_block > most_optional_replay)
+      return nullptr;
+    std::optional<Simulation<double>::Run> again;  // the seed gives back the rounds that were dropped
+    if (!path.starts_here()) again.emplace(rough_.value().start(random_for(index)));
     const auto round_at = [&](Count k) {
-      return trace::Round{path.policies[path.rounds[k].policy], counts_of(path, path.rounds[k])};
+      if (!again) return trace::Round{path.policies[path.rounds[k].policy], counts_of(path, path.rounds[k])};
+      const Counts& counts = again->play_round();
+      return trace::Round{again->policy(), counts};
     };
-    if (case_.is_optional && path.rounds[rounds - 1].end_block > most_optional_replay) return nullptr;
-    if (path.facts->precision == Precision::screening) return replay<Interval>(Precision::interval, rounds, round_at);
-    if (path.facts->precision == Precision::exact || rounds > exact_round_limit(case_)) return nullptr;
-    return replay<Rational>(Precision::exact, rounds, round_at);
+    return precision == Precision::screening ? replay<Interval>(Precision::interval, rounds, windows, round_at)
+                                             : replay<Rational>(Precision::exact, rounds, windows, round_at);
   }
 
   [[nodiscard]] std::optional<AnyCase> shortened(Count index, Count rounds) const override {
     Case shorter = case_;
-    const PathPointer again = path(index);
-    if (again->length() < rounds) return std::nullopt;  // the learner has randomness that it does not seed
-    const Count episodes = static_cast<const Path&>(*again).rounds[rounds - 1].total_episodes;
+    Count episodes = 0;
+    const auto look = [&](const CommonPath& window) {
+      if (window.rounds_before < rounds && rounds <= window.length())
+        episodes = static_cast<const Path&>(window).round_of({rounds}).total_episodes;
+    };
+    look(*path(index, {.take = look}));
+    if (episodes == 0) return std::nullopt;  // the learner has randomness that it does not seed
     shorter.settings.episodes = std::min(shorter.settings.episodes, (episodes - 1) / shorter.settings.agents + 1);
     shorter.most_rounds = std::min(shorter.most_rounds, 2 * rounds + 20);
     shorter.method = std::min(shorter.method, Method::exact);
@@ -95,7 +109,7 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
     const auto& path = static_cast<const Path&>(told);
     const Shape shape = facts_->shape;
     std::vector<std::string> lines;
-    if (path.length() < rounds) return lines;
+    if (!path.starts_here() || path.length() < rounds) return lines;
     for (const Block& block : std::span(path.blocks).first(path.rounds[rounds - 1].end_block)) {
       std::map<int, Count> next_states;
       for (const Visits& visits : path.visits_of(block)) next_states[visits.next_cell % shape.states] += visits.count;
@@ -111,9 +125,8 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
   template <Scalar Number>
   using Replayer = std::pair<LearnerMaker<Number>, std::shared_ptr<const Facts>>;
 
-  [[nodiscard]] std::shared_ptr<const Facts> make_facts(Solution solution, Precision precision) const {
-    auto facts =
-        std::make_shared<Facts>(case_.mdp, std::move(solution), resolve(case_.mdp.shape, case_.settings), precision);
+  [[nodiscard]] std::shared_ptr<const Facts> make_facts(Precision precision) const {
+    auto facts = std::make_shared<Facts>(case_.solved, resolve(case_.mdp.shape, case_.settings), precision);
     facts->tuning_waived =
         case_.tuning_waived || facts->learner.bonus == Properties::Bonus::other || case_.settings.variant.trigger;
     facts->synchronised = case_.speeds.size() < 2;
@@ -139,39 +152,42 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
   }
 
   template <Ordered Number>
-  PathPointer play(const Simulation<Number>& simulation, Count index) const {
+  PathPointer play(const Simulation<Number>& simulation, Count index, const Windows& windows) const {
     auto run = simulation.start(random_for(index));
-    Recorder recorder(facts_, run.learner());
+    Recorder recorder(facts_, windows, run.learner());
+    const Count factor = streams_further && windows.take ? long_factor : 1;
     Path& path = recorder.path;
     const Count policy_work = work_of_round(case_.mdp, 0, 0, true) - work_of_round(case_.mdp, 0, 0, false);
     Count work = 0;
     for (bool affordable = true; affordable && !run.is_over();) {
       const Counts& counts = run.play_round();
       recorder.record(run.policy(), counts, run.learner());
+      path.regret = to_real(run.totals().regret);
       const auto blocks = path.blocks_of(path.rounds.back());
       work += work_of_round(case_.mdp, case_.settings.agents, std::ssize(blocks), false) +
               work_of_episodes(case_, path.rounds.back().episodes) + work_of_learner(case_);
-      affordable = run.totals().rounds < case_.most_rounds && path.blocks.size() < most_blocks &&
-                   work + run.totals().switches * policy_work < most_work_per_path &&
+      affordable = run.totals().rounds < case_.most_rounds &&
+                   path.blocks_before + std::ssize(path.blocks) < factor * most_blocks &&
+                   work + run.totals().switches * policy_work < factor * most_work_per_path &&
                    (is_sampled() || bit_length(blocks.front().q_after.upper()) < most_exact_bits);
     }
     path.is_complete = run.is_over();
     path.is_cut = !path.is_complete;
-    path.regret = to_real(run.totals().regret);
     return std::make_shared<const Path>(std::move(path));
   }
 
   template <Scalar Number>
-  PathPointer replay(Precision precision, Count rounds, std::invocable<Count> auto round_at) const {
+  PathPointer replay(Precision precision, Count rounds, const Windows& windows,
+                     std::invocable<Count> auto round_at) const {
     if (!runs_in<Number>(facts_->parameters)) return nullptr;
     std::unique_lock lock(mutex_);
     auto& [make, facts] = std::get<Replayer<Number>>(replayers_);
     if (!make) make = learner_maker<Number>(case_.mdp, facts_->parameters);
-    if (!facts) facts = precision == facts_->precision ? facts_ : make_facts(facts_->solution, precision);
+    if (!facts) facts = precision == facts_->precision ? facts_ : make_facts(precision);
     lock.unlock();
 
     const auto learner = make();
-    Recorder recorder(facts, *learner);
+    Recorder recorder(facts, windows, *learner);
     for (Count k = 0; k < rounds; ++k) {
       throw_if_cancelled();
       const trace::Round round = round_at(k);
@@ -179,6 +195,7 @@ class EpisodicSource final : public SimulatedSource<Case, &Settings::episodes, 1
       learner->follow(round.policy);
       learner->learn(round.counts);
       recorder.record(round.policy, round.counts, *learner);
+      if (case_.is_optional && recorder.path.blocks_before > most_optional_replay) return nullptr;
     }
     recorder.path.is_complete = recorder.path.steps() >= facts_->parameters.t0;
     return std::make_shared<const Path>(std::move(recorder.path));

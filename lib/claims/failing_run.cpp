@@ -64,12 +64,15 @@ std::string trace_in(const FailingRun& run, const Witness& witness) {
 std::optional<FailingRun> failing_run(const Claim& claim, const Witness& counterexample) {
   if (!counterexample.on || !counterexample.failing_path) return std::nullopt;
   const Count index = *counterexample.failing_path;
+  const auto* recorded = counterexample.on->get<RecordedCase>();
+  if (recorded != nullptr && !recorded->long_file.empty()) return std::nullopt;
   const auto source = counterexample.on->open({counterexample.seed});
-  FailingRun run{source->path(index)};
+  FailingRun run{source->path(index, {})};
+  if (counterexample.failing_rounds > run.path->length() && run.path->is_cut) return std::nullopt;  // too long to keep
   run.rounds = std::min(std::max<Count>(1, counterexample.failing_rounds), run.path->length());
   PathPointer finer = run.path;
   while (finer && finer->common_facts()->precision != Precision::exact)
-    finer = source->sharpen(*finer, index, run.rounds);
+    finer = source->sharpen(*finer, index, run.rounds, {});
   if (finer && finer->length() >= run.rounds && evaluate(*claim.on_runs(), *finer).failure) run.path = finer;
   return run;
 }

@@ -15,11 +15,11 @@ struct OccupancyCache {
 
 }  // namespace
 
-Facts::Facts(const EpisodicMdp& mdp, Solution solved, Parameters chosen, Precision precision)
-    : CommonFacts(mdp, std::move(solved), chosen.agents, chosen.delta, precision),
-      mdp(mdp),
+Facts::Facts(SolvedPointer solved, Parameters chosen, Precision precision)
+    : CommonFacts(std::move(solved), chosen.agents, chosen.delta, precision),
+      mdp{solution->mdp},
       parameters(std::move(chosen)),
-      support(optimal_support(mdp, solution)),
+      support(optimal_support(mdp, *solution)),
       learner(parameters.properties()),
       H(shape.horizon),
       S(shape.states),
@@ -29,10 +29,10 @@ Facts::Facts(const EpisodicMdp& mdp, Solution solved, Parameters chosen, Precisi
       iota(lift(parameters.iota)),
       t1(parameters.t1()),
       paper_iota(lift(parameters.least_iota())),
-      min_gap(solution.min_gap) {
+      gap(solution->exact_gaps),
+      min_gap(solution->min_gap) {
   if (precision == Precision::exact) blur = bonus_blur;
-  for (int triple = 0; triple < shape.triples(); ++triple) gap.emplace_back(solution.gap(triple));
-  for (const Rational& value : solution.v) v_star.push_back(lift(value));
+  for (const Rational& value : solution->v) v_star.push_back(lift(value));
   for (const Rational& chance : support.occupancy) p_star.push_back(lift(chance));
 }
 

@@ -49,17 +49,57 @@ Terms terms_of(const Claim& claim, const Source& source) {
           .repeats = source.repeats};
 }
 
+void Judging::add(const CommonPath& window) {
+  const CommonFacts& facts = *window.common_facts();
+  if (window.starts_here()) judge_ = Judge(body_->once_per_case ? 0 : facts.blur);
+  if (!window.ends_here && uses_event(*body_, facts)) body_->given.occurred(window);  // so that it keeps up
+  if (body_->reads == Reads::start && !window.starts_here()) return;
+  extent_ = {window.length(), window.reach()};
+  goes_on_ = goes_on_ && judge_window([&](Judge& judge) { body_->check(window, judge); }, judge_);
+  if (body_->reads == Reads::start && !window.ends_here) {
+    const std::string& part = judgement().partial;
+    judge_.only(fmt::format("in the first {} rounds{}{}", window.length(), part.empty() ? "" : ", ", part));
+  }
+}
+
+Judging Judging::with(const CommonPath& last) const {
+  Judging all = *this;
+  all.add(last);
+  return all;
+}
+
+PathCheck::PathCheck(const CheckRequest& request, const Source& source, Count index,
+                     const std::vector<const OnAnyRuns*>& bodies)
+    : source_(source),
+      index_(index),
+      windows_{request.windows.first * (request.effort == Effort::full ? 16 : 1), request.windows.later} {
+  const PathPointer kept = std::ranges::all_of(bodies, &OnAnyRuns::streams) ? nullptr : source.path(index, {});
+  std::vector<View*> watching;
+  for (const OnAnyRuns* body : bodies) {
+    View& view = views_.try_emplace(body, View{kept, Judging(*body)}).first->second;
+    if (body->streams() && (!kept || (kept->is_cut && source.streams_further))) watching.push_back(&view);
+  }
+  if (watching.empty()) return;
+  const auto show = [&](const CommonPath& window) {
+    for (View* view : watching) view->earlier.add(window);
+  };
+  const PathPointer last = source.path(index, {windows_.first, windows_.later, show});
+  for (View* view : watching) view->last = last;
+}
+
 PathOutcome PathCheck::judge(const OnAnyRuns& body, bool resolve_overlaps, Precision wanted) {
-  PathOutcome outcome{.judgement = evaluate(body, *path_),
+  const View& own = views_.at(&body);
+  const Judging judged = own.judged();
+  PathOutcome outcome{.judgement = judged.judgement(),
                       .may_fail = deltas_on(body, source_.facts()) > 0,
                       .precision = source_.facts().precision};
   if (!body.once_per_case) {
-    outcome.extent = {path_->length(), path_->reach()};
-    outcome.is_cut = path_->is_cut;
+    outcome.extent = judged.extent();
+    outcome.is_cut = own.last->is_cut;
   }
   const auto& failure = outcome.judgement.failure;
-  for (const CommonPath* path = uses_event(body, source_.facts()) ? path_.get() : nullptr; path != nullptr;
-       path = finer(*path, path_->length())) {
+  for (PathPointer path = uses_event(body, source_.facts()) ? own.last : nullptr; path != nullptr;
+       path = finer(body, *path, own.last->length()).last) {
     outcome.on_event = body.given.occurred(*path);
     if (outcome.on_event != Truth::unknown || !(resolve_overlaps || failure)) break;
   }
@@ -68,8 +108,9 @@ PathOutcome PathCheck::judge(const OnAnyRuns& body, bool resolve_overlaps, Preci
     PathOutcome early = confirm(body, outcome, failure->place.round, wanted);  // the rounds after it do not matter
     if (early.judgement.failure) return early;
   }
-  return failure || (resolve_overlaps && outcome.judgement.unresolved) ? confirm(body, outcome, path_->length(), wanted)
-                                                                       : outcome;
+  return failure || (resolve_overlaps && outcome.judgement.unresolved)
+             ? confirm(body, outcome, judged.extent().rounds, wanted)
+             : outcome;
 }
 
 void PathCheck::add_to(Tally& tally, const OnAnyRuns& body, bool weighted, bool resolve_overlaps) {
@@ -78,18 +119,24 @@ void PathCheck::add_to(Tally& tally, const OnAnyRuns& body, bool weighted, bool 
             weighted ? &source_.weights[index_] : nullptr);
 }
 
-const CommonPath* PathCheck::finer(const CommonPath& coarse, Count rounds) {
-  const auto [entry, is_new] = replays_.try_emplace({rounds, coarse.common_facts()->precision});
-  if (is_new) entry->second = source_.sharpen(coarse, index_, rounds);
-  return entry->second.get();
+PathCheck::View PathCheck::finer(const OnAnyRuns& body, const CommonPath& coarse, Count rounds) {
+  const std::pair key(rounds, coarse.common_facts()->precision);
+  View view{nullptr, Judging(body)};
+  if (const auto known = replays_.find(key); known != replays_.end()) return {known->second, view.earlier};
+  Windows windows = windows_;
+  if (!path(body).is_whole()) windows.take = [&](const CommonPath& window) { view.earlier.add(window); };
+  view.last = source_.sharpen(coarse, index_, rounds, windows);
+  if (!view.last || view.last->is_whole()) replays_[key] = view.last;
+  return view;
 }
 
 PathOutcome PathCheck::confirm(const OnAnyRuns& body, PathOutcome outcome, Count rounds, Precision wanted) {
   Judgement& judgement = outcome.judgement;
   const auto is_settled = [&] { return judgement.failure ? outcome.precision >= wanted : !judgement.unresolved; };
-  for (const CommonPath* path = path_.get(); !is_settled() && (path = finer(*path, rounds)) != nullptr;) {
-    judgement = evaluate(body, *path);
-    outcome.precision = path->common_facts()->precision;
+  for (View view{views_.at(&body).last, Judging(body)};
+       !is_settled() && (view = finer(body, *view.last, rounds)).last;) {
+    judgement = view.judged().judgement();
+    outcome.precision = view.last->common_facts()->precision;
   }
   if (outcome.precision == Precision::screening && judgement.failure) {
     judgement.failure.reset();

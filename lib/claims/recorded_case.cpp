@@ -1,3 +1,5 @@
+#include "recorded_case.hpp"
+
 #include "budget.hpp"
 #include "fedq/core/error.hpp"
 #include "fedq/episodic/tracing.hpp"
@@ -15,7 +17,7 @@ constexpr std::size_t most_recorded_entries = 10'000'000;
 void check_size(const trace::Reader& reader, std::size_t entries) {
   if (entries <= most_recorded_entries) return;
   refuse(
-      "{}: the claims keep a whole trace in memory, and this one is past the limit of {} entries; judge its first "
+      "{}: this trace must be kept whole in memory, and is past the limit of {} entries; judge its first "
       "lines, or verify it, which streams",
       reader.name(), most_recorded_entries);
 }
@@ -61,12 +63,15 @@ Parameters parameters_within_premises(const trace::Header& header) {
 class EpisodicTrace {
  public:
   /// A learner of an unknown name is held against FedQ-Hoeffding: if it follows that, it has the paper's rate.
-  EpisodicTrace(const trace::Header& header, double tolerance)
+  /// `known` are the facts from an earlier reading, which then need not be verified again.
+  EpisodicTrace(const trace::Header& header, double tolerance, Windows windows,
+                std::shared_ptr<const Facts> known = nullptr)
       : parameters_(parameters_within_premises(header)),
         facts_(std::make_shared<const Facts>(std::get<EpisodicMdp>(header.mdp), parameters_, Precision::screening)),
         is_papers_(find_algorithm(header.algorithm) && facts_->learner.paper_rate),
         tolerance_(tolerance),
-        recorder_(facts_),
+        known_(std::move(known)),
+        recorder_(known_ ? known_ : facts_, std::move(windows)),
         learner_(learner_maker<Bracket>(facts_->mdp, parameters_)()),
         exact_(runs_in<Rational>(parameters_) ? learner_maker<Rational>(facts_->mdp, parameters_)() : nullptr),
         verifier_(renamed(header, parameters_.algorithm->name), oracle_tolerance(tolerance)),
@@ -81,7 +86,7 @@ class EpisodicTrace {
       check_size(reader,
                  path.all_visits.size() + path.q_revisions.size() + path.policies.size() * round.policy.size() / 16);
     }
-    if (path.blocks.empty()) refuse("{}: the trace has no episode", reader.name());
+    if (path.blocks.empty() && path.blocks_before == 0) refuse("{}: the trace has no episode", reader.name());
     path.last_round_was_cut = std::ranges::none_of(path.blocks_of(path.rounds.back()), [&](const Block& block) {
       return block.most >= paper_threshold(parameters_, block.before);
     });
@@ -89,9 +94,10 @@ class EpisodicTrace {
     const bool knows_t0 = reader.header().t0.has_value();
     if (!knows_t0) parameters_.t0 = path.steps();
     path.is_complete = path.steps() >= parameters_.t0;
+    if (known_) return {reader.name(), std::make_shared<const Path>(std::move(path))};
     const oracle::Verification verification = verifier_.result();
     note_sampling(verification, defect_);
-    Facts facts(facts_->mdp, facts_->solution, parameters_, exact_ ? Precision::exact : Precision::screening);
+    Facts facts(facts_->solution, parameters_, exact_ ? Precision::exact : Precision::screening);
     if (!find_algorithm(reader.header().algorithm) || parameters_.variant.has_bonus())
       facts.learner.bonus = Properties::Bonus::other;
     facts.learner.paper_rate &= verification.rules.at(oracle::Rule::update) == oracle::Status::conforms &&
@@ -119,12 +125,12 @@ class EpisodicTrace {
   }
 
   void add(const trace::Round& round) {
-    verifier_.add(round);
+    if (!known_) verifier_.add(round);
     const Shape shape = parameters_.shape;
     for (const Moves& moves : round.counts) {
       synchronised_ &= episodes_of(moves, shape) == episodes_of(round.counts.front(), shape);
     }
-    recorder_.path.unlogged_rounds += round.q.empty() ? 1 : 0;
+
     learner_->follow(round.policy);
     learner_->learn(round.counts);
     follow_exactly(round);
@@ -149,6 +155,7 @@ class EpisodicTrace {
         recorder_.set_v(cell, to_double(round.v[cell]) == shape.horizon ? facts_->H : entry(cell, round.v[cell]));
       }
     }
+    recorder_.path.unlogged_rounds += round.q.empty() ? 1 : 0;
     recorder_.end_round();
   }
 
@@ -182,6 +189,7 @@ class EpisodicTrace {
   bool synchronised_ = true;
   bool is_papers_;
   double tolerance_;
+  std::shared_ptr<const Facts> known_;
   Recorder recorder_;
   std::unique_ptr<Learner<Bracket>> learner_;
   std::unique_ptr<Learner<Rational>> exact_;
@@ -233,7 +241,7 @@ RecordedCase read_robust(trace::Reader& reader, double tolerance) {
     check_size(reader, 5 * path.epochs.size() * q.size());
   }
   parameters.epochs = path.length();
-  RobustFacts facts(mdp, solve(mdp), parameters, Precision::screening);
+  RobustFacts facts(mdp, std::make_shared<const Solved>(mdp, solve(mdp)), parameters, Precision::screening);
   facts.simulated = false;
   path.facts = std::make_shared<const RobustFacts>(std::move(facts));
   note_sampling(verifier.result(), defect);
@@ -242,10 +250,14 @@ RecordedCase read_robust(trace::Reader& reader, double tolerance) {
 
 }  // namespace
 
-RecordedCase read_case(trace::Reader& reader, double tolerance) {
+RecordedCase read_case(trace::Reader& reader, double tolerance, const Windows& windows,
+                       std::shared_ptr<const Facts> known) {
   if (!(tolerance >= 0 && tolerance < 1)) refuse("the tolerance must be at least 0 and below 1");
-  return reader.header().is_episodic() ? EpisodicTrace(reader.header(), tolerance).read(reader)
-                                       : read_robust(reader, tolerance);
+  return reader.header().is_episodic()
+             ? EpisodicTrace(reader.header(), tolerance, windows, std::move(known)).read(reader)
+             : read_robust(reader, tolerance);
 }
+
+RecordedCase read_case(trace::Reader& reader, double tolerance) { return read_case(reader, tolerance, {}, nullptr); }
 
 }  // namespace fedq::claims

@@ -6,6 +6,7 @@
 #include "fedq/core/error.hpp"
 #include "fedq/core/progress.hpp"
 #include "fedq/trace/writer.hpp"
+#include "recorded_case.hpp"
 
 namespace fedq::claims {
 namespace {
@@ -98,7 +99,14 @@ class RecordedSource final : public Source {
   [[nodiscard]] AnyCase subject() const override { return case_; }
   [[nodiscard]] const CommonFacts& facts() const override { return *case_.path->common_facts(); }
 
-  [[nodiscard]] PathPointer path(Count index) const override {
+  [[nodiscard]] PathPointer path(Count index, const Windows& windows) const override {
+    if (!case_.long_file.empty()) {
+      const auto& first = static_cast<const Path&>(*case_.path);
+      trace::Reader reader(case_.long_file);
+      PathPointer again = read_case(reader, case_.tolerance, windows, first.facts).path;
+      if (again->length() != first.length()) refuse("{}: the trace changed while it was judged", case_.long_file);
+      return again;
+    }
     if (case_.files.empty()) return case_.path;
     trace::Reader reader(file_of(index));
     return read_case(reader, case_.tolerance).path;
@@ -124,6 +132,18 @@ RunKind RecordedCase::run_kind() const {
 
 std::unique_ptr<Source> open_source(const RecordedCase& of, const Opening& /*how*/) {
   return std::make_unique<RecordedSource>(of);
+}
+
+RecordedCase read_case(const std::string& file, double tolerance, std::vector<std::string>* notes,
+                       const Windows& sizes) {
+  trace::Reader reader(file);
+  if (notes != nullptr) notes->insert(notes->end(), reader.notes().begin(), reader.notes().end());
+  Windows windows{sizes.first, sizes.later};
+  if (file != "-" && std::filesystem::is_regular_file(file)) windows.take = [](const CommonPath&) {};
+  RecordedCase made = read_case(reader, tolerance, windows, nullptr);
+  made.tolerance = tolerance;
+  if (!made.path->is_whole()) made.long_file = file;
+  return made;
 }
 
 std::vector<RecordedCase> read_cases(const std::vector<std::string>& files, double tolerance,

@@ -1,9 +1,16 @@
 #include "recorder.hpp"
 
 namespace fedq::claims {
+namespace {
 
-Recorder::Recorder(std::shared_ptr<const Facts> facts)
-    : q_(facts->shape.triples(), facts->H),
+constexpr int cells_per_update = 48;  // of a policy, which with its occupancy takes room too
+
+}  // namespace
+
+Recorder::Recorder(std::shared_ptr<const Facts> facts, Windows windows)
+    : windows_(std::move(windows)),
+      visits_(facts->shape.triples()),
+      q_(facts->shape.triples(), facts->H),
       v_(facts->shape.cells(), facts->H),
       last_block_(facts->shape.triples(), -1),
       block_of_cell_(facts->shape.cells() + 1, -1) {
@@ -13,15 +20,48 @@ Recorder::Recorder(std::shared_ptr<const Facts> facts)
 
 std::span<Block> Recorder::current_blocks() { return std::span(path.blocks).subspan(path.rounds.back().first_block); }
 
+void Recorder::drop_window() {
+  const bool is_first = path.starts_here();  // and so far longer than the others
+  windows_.close(path);
+  for (const Block& block : path.blocks) last_block_[block.triple] = block_of_cell_[block.cell] = -1;
+  path.blocks_before += std::ssize(path.blocks);
+  policy_indices_.clear();
+  [&](auto&... lists) {
+    (lists.clear(), ...);
+    if (is_first) (lists.shrink_to_fit(), ...);
+  }(path.policies, path.rounds, path.blocks, path.all_visits, path.q_revisions, path.v_revisions, path.variances,
+    path.notes);
+}
+
+int Recorder::index_of(const Policy& policy) {
+  // Sums of actions times mixed cell numbers, unlike a chained hash, are computed several cells at a time.
+  std::uint32_t hash = 0;
+  for (std::uint32_t cell = 0, mixed = 0; cell < policy.size(); ++cell, mixed += 0x9e3779b1)
+    hash += static_cast<std::uint32_t>(policy[cell]) * (mixed ^ (mixed >> 13) ^ 1);
+  for (auto [known, end] = policy_indices_.equal_range(hash); known != end; ++known) {
+    if (path.policies[known->second] == policy) return known->second;
+  }
+  path.policies.push_back(policy);
+  return policy_indices_.emplace(hash, static_cast<int>(path.policies.size()) - 1)->second;
+}
+
 std::span<Block> Recorder::begin_round(const Policy& policy, const Counts& counts) {
   const Facts& facts = *path.facts;
-  const auto [known, is_new] = policy_indices_.try_emplace(policy, static_cast<int>(path.policies.size()));
-  if (is_new) path.policies.push_back(policy);
-  Round round{{.round = path.length() + 1}, known->second, static_cast<int>(path.blocks.size())};
+  Round round{{.round = path.length() + 1}};
+  bool is_same = false;
   if (!path.rounds.empty()) {
     round.total_episodes = path.episodes();
-    path.switches += path.rounds.back().policy == round.policy ? 0 : 1;
+    round.policy = path.rounds.back().policy;
+    is_same = path.policies[round.policy] == policy;
+    path.switches += is_same ? 0 : 1;
+    const Count updates = std::max(std::ssize(path.blocks), std::ssize(path.q_revisions) / facts.shape.actions);
+    if (windows_.is_full(path, std::max(updates, std::ssize(path.policies) * facts.shape.cells() / cells_per_update))) {
+      drop_window();
+      is_same = false;
+    }
   }
+  if (!is_same) round.policy = index_of(policy);
+  round.first_block = static_cast<int>(path.blocks.size());
 
   sorted_.clear();
   for (int agent = 0; agent < std::ssize(counts); ++agent) {
@@ -37,7 +77,7 @@ std::span<Block> Recorder::begin_round(const Policy& policy, const Counts& count
       block_of_cell_[cell] = static_cast<int>(path.blocks.size());
       Block block{facts.shape.place_of_triple(triple, round.round), cell, triple,
                   std::exchange(last_block_[triple], block_of_cell_[cell]), static_cast<int>(path.all_visits.size())};
-      if (block.previous >= 0) block.before = path.blocks[block.previous].after();
+      block.before = visits_[triple];
       block.q_before = q_[triple];
       path.blocks.push_back(std::move(block));
     }
@@ -47,6 +87,7 @@ std::span<Block> Recorder::begin_round(const Policy& policy, const Counts& count
     own = (same_agent ? own : 0) + count;
     Block& block = path.blocks.back();
     block.visits += count;
+    visits_[block.triple] += count;
     block.most = std::max(block.most, own);
     block.end_visit = static_cast<int>(path.all_visits.size());
     if (block.step == 0) round.episodes += count;

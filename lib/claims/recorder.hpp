@@ -1,20 +1,21 @@
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
 #include "fedq/claims/path.hpp"
 #include "fedq/claims/robust_path.hpp"
 
 namespace fedq::claims {
 
-/// Builds a Path round by round.
+/// Builds a Path round by round. It hands a full window over only when another round begins.
 class Recorder {
  public:
-  explicit Recorder(std::shared_ptr<const Facts> facts);
+  Recorder(std::shared_ptr<const Facts> facts, Windows windows);
 
   /// From the tables that this untrained learner has.
   template <Scalar Number>
-  Recorder(std::shared_ptr<const Facts> facts, const Learner<Number>& learner) : Recorder(std::move(facts)) {
+  Recorder(std::shared_ptr<const Facts> facts, Windows windows, const Learner<Number>& learner)
+      : Recorder(std::move(facts), std::move(windows)) {
     if (!path.facts->learner.paper_rate) take_tables(learner);
   }
 
@@ -76,7 +77,12 @@ class Recorder {
 
   std::span<Block> current_blocks();
 
-  std::map<Policy, int> policy_indices_;
+  void drop_window();
+  int index_of(const Policy& policy);
+
+  Windows windows_;
+  std::unordered_multimap<std::size_t, int> policy_indices_;  // by hash
+  std::vector<Count> visits_;                                 // by triple
   std::vector<Real> q_;
   std::vector<Real> v_;
   std::vector<int> last_block_;     // by triple

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "budget.hpp"
 #include "fedq/claims/ladder.hpp"
 #include "fedq/core/parallel.hpp"
@@ -27,153 +29,137 @@ std::string full_name(const RobustCase& of) {
                      of.settings.byzantine, static_cast<double>(of.settings.samples));
 }
 
-bool is_of_a_rival(const Case& of) { return !of.settings.algorithm->properties.paper_rate; }
+/// A case alone, or the rungs of a ladder.
+using Group = std::vector<AnyCase>;
 
-/// FedQ's ladders, or those of the other learners of Table 1.
-std::vector<std::vector<AnyCase>> episodic_ladders(bool of_rivals) {
-  std::vector<std::vector<AnyCase>> all = gap_dependent_ladders();
-  std::ranges::move(worst_case_ladders(), std::back_inserter(all));
-  std::erase_if(all,
-                [&](const auto& ladder) { return is_of_a_rival(*ladder.front().template get<Case>()) != of_rivals; });
-  return all;
+const Case* of_a_rival(const AnyCase& any) {
+  const Case* of = any.get<Case>();
+  return of != nullptr && !of->settings.algorithm->properties.paper_rate ? of : nullptr;
 }
 
-/// The cases of the other learners of Table 1, and then their rungs.
-std::vector<AnyCase> rivals_cases() {
-  std::vector<AnyCase> all;
-  for (const auto cases : {fedq_advantage_cases, byzan_ucbvi_cases, fed_ucbvi_cases}) {
-    for (Case& of : cases()) {
-      of.name = full_name(of);
-      all.emplace_back(std::move(of));
-    }
+/// All that is built in, as it was made: the cases of FedQ and Robust Fed-Q, their ladders, and then the rivals'.
+std::vector<Group> built_in_groups(Effort effort) {
+  std::vector<Group> groups;
+  const auto add = [&](const auto& cases) {
+    for (const auto& of : cases) groups.push_back({of});
+  };
+  add(gap_dependent_cases(effort));
+  add(robust_fed_q_cases());
+  for (const auto cases : {fedq_advantage_cases, byzan_ucbvi_cases, fed_ucbvi_cases}) add(cases());
+  for (const auto ladders : {gap_dependent_ladders, worst_case_ladders, robust_fed_q_ladders})
+    std::ranges::move(ladders(), std::back_inserter(groups));
+  std::ranges::stable_partition(groups, [](const Group& group) { return of_a_rival(group.front()) == nullptr; });
+  return groups;
+}
+
+/// Whether one of FedQ's cases or rungs says anything of the user's learner.
+bool suits(const Case& of, bool is_rung, const Overrides& overrides) {
+  const bool is_about_another = of.settings.algorithm->name != Algorithm()->name;
+  if (!is_rung) {  // a learner that has only doubles skips what is about rationals, or repeats a case
+    return !overrides.algorithm || std::get<Factory<Rational>>((*overrides.algorithm)->factories) ||
+           (of.method == Method::sampled && !is_about_another);
   }
-  for (const auto& ladder : episodic_ladders(true)) all.insert(all.end(), ladder.begin(), ladder.end());
-  return all;
+  if (is_about_another && (overrides.algorithm || overrides.c || overrides.variant)) return false;
+  if (overrides.variant && overrides.variant->bonus_per_visit) return false;     // it could not be summed
+  return !overrides.algorithm || !(*overrides.algorithm)->properties.one_agent;  // a round an episode
 }
 
-/// One path stands for all where there is no noise, so it stays one.
-Count paths_at(Effort effort, Count paths) { return effort == Effort::full && paths > 1 ? 8 * paths : paths; }
-
-/// Such a case with the user's choices. It keeps its paths unless they change its size.
-Case adapted_rival(Case of, Effort effort, const Overrides& overrides) {
-  const Count paths = paths_at(effort, of.paths);
-  apply(overrides, of);
-  if (!overrides.fix_the_runs()) of.paths = paths;
-  return of;
-}
-
-/// All of them, reserved, if the user chose nothing. Otherwise those of the algorithm that was named, for every claim.
-void add_rivals(Effort effort, const Overrides& overrides, std::vector<AnyCase>& all) {
-  for (const AnyCase& any : rivals_cases()) {
-    const Case& of = *any.get<Case>();
-    const bool is_named = overrides.algorithm && (*overrides.algorithm)->name == of.settings.algorithm->name;
-    if (!is_named && !overrides.is_empty()) continue;
-    AnyCase& added = all.emplace_back(adapted_rival(of, effort, overrides));
-    added.rung = any.rung;
-    added.is_reserved = !is_named;
-  }
-}
-
-/// The user's learner and tuning on a rung. None if the rung is about another, or its bonus could not be summed.
+/// A built-in case with the user's choices, or none if it does not suit them. The size of a rung or of a rival's case
+/// is its point, so it stays; any other is fitted to the budget.
 template <Openable C>
-std::optional<AnyCase> adapted_rung(const AnyCase& rung, Effort effort, const Overrides& overrides) {
-  C own = *rung.get<C>();
-  const Count paths = overrides.paths.value_or(paths_at(effort, own.paths));
+std::optional<AnyCase> adapted_as(const AnyCase& made, Effort effort, const Overrides& overrides) {
+  C of = *made.get<C>();
+  const bool is_rival = of_a_rival(made) != nullptr;
+  const bool keeps_size = made.rung || is_rival;
   if constexpr (std::same_as<C, Case>) {
-    const bool is_about_another = own.settings.algorithm->name != Algorithm()->name;
-    if (is_about_another && (overrides.algorithm || overrides.c || overrides.variant)) return std::nullopt;
-    if (overrides.variant && overrides.variant->bonus_per_visit) return std::nullopt;
-    if (overrides.algorithm && (*overrides.algorithm)->properties.one_agent) return std::nullopt;  // a round an episode
+    if (!is_rival && !suits(of, made.rung.has_value(), overrides)) return std::nullopt;
   }
-  apply(overrides, own);
-  own.paths = paths;
+  if (effort == Effort::full && (of.paths > 1 || !keeps_size)) of.paths *= 8;  // without noise, one stands for all
+  const Count paths = of.paths;
+  keeps_size ? apply(overrides, of) : adapt(overrides, of, effort);
+  if (keeps_size && !(is_rival && overrides.fix_the_runs())) of.paths = overrides.paths.value_or(paths);
   if constexpr (std::same_as<C, Case>) {
-    if (is_slow(own.settings.algorithm) && !fit_rung(own, effort)) return std::nullopt;
+    if (keeps_size && is_slow(of.settings.algorithm) && !is_rival && !fit_rung(of, effort)) return std::nullopt;
   }
-  AnyCase adapted = std::move(own);
-  adapted.rung = rung.rung;
-  return adapted;
+  if (!made.rung) of.name = full_name(is_rival ? *made.get<C>() : of);
+  AnyCase any = std::move(of);
+  any.rung = made.rung;
+  any.is_reserved = is_rival;
+  return any;
 }
 
 template <Openable C>
-void add_ladders(const std::vector<std::vector<AnyCase>>& ladders, Effort effort, const Overrides& overrides,
-                 std::vector<AnyCase>& all) {
-  for (const std::vector<AnyCase>& ladder : ladders) {
-    std::vector<AnyCase> kept;
-    for (const AnyCase& rung : ladder) {
-      if (const auto adapted = adapted_rung<C>(rung, effort, overrides); adapted && is_valid(*adapted))
-        kept.push_back(*adapted);
+AnyCase numbered(const AnyCase& any, int number) {
+  C of = *any.get<C>();
+  of.name += fmt::format("/{}", number);
+  AnyCase renamed = std::move(of);
+  renamed.is_reserved = any.is_reserved;
+  return renamed;
+}
+
+/// The one route from what is built in to what is judged. Each case gets a name that no other has.
+std::vector<AnyCase> adapted(const std::vector<Group>& groups, Effort effort, const Overrides& overrides) {
+  std::vector<Group> kept(groups.size());
+  in_parallel(std::ssize(groups), [&](Count i) {
+    for (const AnyCase& made : groups[i]) {
+      const auto one = (made.kind() == Path::kind ? adapted_as<Case> : adapted_as<RobustCase>)(made, effort, overrides);
+      if (one && (!one->rung || is_valid(*one))) kept[i].push_back(*one);
     }
-    if (kept.size() >= fitted_rungs) all.insert(all.end(), kept.begin(), kept.end());
-  }
-}
-
-/// Those of FedQ and of Robust Fed-Q.
-std::vector<AnyCase> adapted_rungs(Effort effort, const Overrides& overrides) {
-  std::vector<AnyCase> rungs;
-  add_ladders<Case>(episodic_ladders(false), effort, overrides, rungs);
-  add_ladders<RobustCase>(robust_fed_q_ladders(), effort, overrides, rungs);
-  return rungs;
-}
-
-/// A learner that has only doubles skips the cases that are about rationals, or repeat a case for another algorithm.
-std::vector<Case> suited_cases(Effort effort, const Overrides& overrides) {
-  std::vector<Case> cases = gap_dependent_cases(effort);
-  if (!overrides.algorithm || std::get<Factory<Rational>>((*overrides.algorithm)->factories)) return cases;
-  std::erase_if(cases, [](const Case& of) {
-    return of.method != Method::sampled || of.settings.algorithm->name != Algorithm()->name;
+    if (groups[i].front().rung && kept[i].size() < fitted_rungs) kept[i].clear();
   });
-  return cases;
-}
-
-/// Each case with the overrides, under a name that is true of it and that no other has.
-std::vector<AnyCase> adapted_cases(std::vector<Case> episodic, Effort effort, const Overrides& overrides) {
   std::vector<AnyCase> all;
   std::map<std::string, int> uses;
-  const auto add = [&]<Openable C>(std::vector<C> cases) {
-    in_parallel(std::ssize(cases), [&](Count i) {
-      if (effort == Effort::full) cases[i].paths *= 8;
-      adapt(overrides, cases[i], effort);
-    });
-    for (C& on : cases) {
-      on.name = full_name(on);
-      if (const int use = ++uses[on.name]; use > 1) on.name += fmt::format("/{}", use);
-      all.emplace_back(std::move(on));
-    }
-  };
-  add(std::move(episodic));
-  add(robust_fed_q_cases());
+  for (const AnyCase& any : kept | std::views::join) {
+    const int use = any.rung ? 1 : ++uses[any.name()];
+    all.push_back(use == 1 ? any : (any.kind() == Path::kind ? numbered<Case> : numbered<RobustCase>)(any, use));
+  }
   return all;
 }
+
+bool is_plain(const Group& group) { return !group.front().rung && of_a_rival(group.front()) == nullptr; }
 
 }  // namespace
 
 std::vector<AnyCase> standard_cases(Effort effort, const Overrides& overrides) {
-  const std::vector<AnyCase> cases = adapted_cases(suited_cases(effort, overrides), effort, overrides);
+  // The rivals' are all there, reserved, if the user chose nothing. Otherwise those of the algorithm that was named
+  // are.
+  std::vector<Group> groups = built_in_groups(effort);
+  std::erase_if(groups, [&](const Group& group) {
+    if (overrides.fix_the_runs()) return !is_plain(group);
+    const Case* rival = of_a_rival(group.front());
+    return rival != nullptr && !overrides.is_empty() &&
+           overrides.algorithm.value_or(Algorithm())->name != rival->settings.algorithm->name;
+  });
+  std::vector<AnyCase> cases = adapted(groups, effort, overrides);
+  for (AnyCase& any : cases) any.is_reserved &= overrides.is_empty();
+  drop_hopeless_rungs(cases);
   // A user's choice may not fit every case of Robust Fed-Q. If it fits none, they stay, and the check says why.
-  std::vector<AnyCase> fitting;
-  std::copy_if(cases.begin(), cases.end(), std::back_inserter(fitting), is_valid);
-  if (fitting.back().kind() != RobustPath::kind) fitting = cases;
-  if (overrides.fix_the_runs()) return fitting;
-  const std::vector<AnyCase> rungs = adapted_rungs(effort, overrides);
-  fitting.insert(fitting.end(), rungs.begin(), rungs.end());
-  add_rivals(effort, overrides, fitting);
-  return fitting;
+  const auto fits = [](const AnyCase& any) { return any.kind() == RobustPath::kind && !any.rung && is_valid(any); };
+  if (std::ranges::any_of(cases, fits)) std::erase_if(cases, std::not_fn(is_valid));
+  return cases;
 }
 
 AnyCase standard_case(std::string_view name, Effort effort, const Overrides& overrides) {
-  for (const AnyCase& any : rivals_cases()) {
-    if (any.name() == name) return adapted_rival(*any.get<Case>(), effort, overrides);
+  std::vector<Group> plain;
+  std::vector<Group> named;  // by what no choice changes
+  for (Group& group : built_in_groups(effort)) {
+    const Case* rival = group.front().rung ? nullptr : of_a_rival(group.front());
+    const Case* of = group.front().get<Case>();
+    if (rival != nullptr ? full_name(*rival) == name
+                         : std::ranges::count(group, name, &AnyCase::name) > 0 && group.front().rung)
+      named.push_back(group);
+    if (is_plain(group) && (of == nullptr || suits(*of, false, overrides))) plain.push_back(std::move(group));
   }
-  std::vector<AnyCase> rungs = adapted_rungs(effort, overrides);
-  if (const auto rung = std::ranges::find(rungs, name, &AnyCase::name); rung != rungs.end()) {
-    rung->rung.reset();  // alone, it is a case like any other
-    return *rung;
+  for (AnyCase& any : adapted(named, effort, overrides)) {
+    any.rung.reset();  // alone, it is a case like any other
+    any.is_reserved = false;
+    if (any.name() == name) return any;
   }
-  const std::vector<AnyCase> cases = adapted_cases(suited_cases(effort, overrides), effort, overrides);
-  const std::vector<AnyCase> plain = adapted_cases(suited_cases(effort, overrides), effort, {});
+  const std::vector<AnyCase> cases = adapted(plain, effort, overrides);
+  const std::vector<AnyCase> unchanged = adapted(plain, effort, {});
   std::vector<std::string_view> names;
-  for (const auto* list : {&cases, &plain}) std::ranges::transform(*list, std::back_inserter(names), &AnyCase::name);
+  for (const auto* list : {&cases, &unchanged})
+    std::ranges::transform(*list, std::back_inserter(names), &AnyCase::name);
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) refuse("no case is called {}{}", quote(name), did_you_mean(name, names));
   return cases[(found - names.begin()) % cases.size()];

@@ -18,10 +18,12 @@ Parameters checked(const EpisodicMdp& mdp, const Settings& settings) {
 }  // namespace
 
 template <Ordered Number>
-Simulation<Number>::Simulation(const EpisodicMdp& mdp, const Settings& settings, Sampling sampling, Schedule schedule)
+Simulation<Number>::Simulation(const EpisodicMdp& mdp, const Settings& settings, Sampling sampling, Schedule schedule,
+                               const Solution* solved)
     : parameters_(checked(mdp, settings)),
       make_learner_(learner_maker<Number>(mdp, parameters_)),
-      loss_(convert<Number>(loss_model(mdp, solve(mdp)), from_rational<Number>)),
+      loss_(convert<Number>(solved != nullptr ? loss_model(mdp, *solved) : loss_model(mdp, solve(mdp)),
+                            from_rational<Number>)),
       kernel_(mdp),
       sampling_(sampling),
       schedule_(std::move(schedule)) {

@@ -128,7 +128,7 @@ std::string run_tables(const claims::Path& path, Count rounds) {
     tuning += name == "c" || name == "iota" ? fmt::format("${} = {}$, ", name == "c" ? "c" : R"(\iota)", value)
                                             : tex(fmt::format("{} = {}, ", name, value));
   }
-  return model_tables(facts.mdp, facts.solution, true) +
+  return model_tables(facts.mdp, *facts.solution, true) +
          fmt::format(R"(The run, of {} with $H = {}$, $M = {}$, {}$\delta = {}$ and $T_0 = {}$. )"
                      "The first state has the law {}. $N$ counts the visits before the round.{}{}\n{}",
                      tex(p.algorithm->name), p.shape.horizon, p.agents, tuning, to_text(p.delta), p.t0,
@@ -174,7 +174,7 @@ std::string run_tables(const claims::RobustPath& path, Count epochs) {
       !facts.simulated ? ""
                        : fmt::format(" The agents below {} are Byzantine, the buckets are {}, and $T = {}$.",
                                      p.byzantine, robust::deal_buckets(p.agents, p.buckets), p.samples);
-  return model_tables(facts.mdp, facts.solution, false) +
+  return model_tables(facts.mdp, *facts.solution, false) +
          fmt::format(
              R"(The run, with $\gamma = {}$, $\alpha = {}$ and $M = {}$.{} An honest agent sends $r + \gamma$ times its samples' )"
              R"(mean of $\max_a Q(s', a)$, $d$ is the median of the buckets' means, and $Q \leftarrow (1 - \alpha) Q + \alpha d$.)"

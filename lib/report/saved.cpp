@@ -23,7 +23,8 @@ Saved files_of(const claims::Result& result) {
   if (!witness->on || witness->on->get<claims::RecordedCase>() != nullptr) return saved;
   std::string trace = run ? to_trace(*run, *witness) : "";
   if (trace.empty()) {
-    saved.note = run ? "no trace, since its run is empty or too long" : "no trace, since no one path breaks a mean";
+    saved.note = witness->failing_path ? "no trace, since its run is empty or too long"
+                                       : "no trace, since no one path breaks a mean";
     return saved;
   }
   if (!run->is_exact())

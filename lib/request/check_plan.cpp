@@ -42,9 +42,7 @@ std::vector<claims::RecordedCase> recorded_cases(const Request& request, std::ve
   if (traces.size() > 1) return claims::read_cases(traces, tolerance, &notes);
   if (!std::filesystem::is_regular_file(traces.front()))
     settings.forbid({setting::save}, "to a trace that is not a file, and cannot be read again");
-  trace::Reader reader(traces.front());
-  notes.insert(notes.end(), reader.notes().begin(), reader.notes().end());
-  return {claims::read_case(reader, tolerance)};
+  return {claims::read_case(traces.front(), tolerance, &notes)};
 }
 
 void choose_claims(const Request& request, const Papers& papers, claims::CheckRequest& check) {

@@ -100,7 +100,7 @@ const TablesOf<Facts> of_facts{
        COLUMN(iota, x.iota), COLUMN(delta, x.delta), COLUMN(i0, x.parameters.i0()),
        COLUMN(t0, needing(known_t0, x).parameters.t0), COLUMN(t1, needing(known_t0, x).t1),
        COLUMN(paper_iota, needing(known_t0, x).paper_iota), COLUMN(min_gap, needing(has_gap, x).min_gap.value()),
-       COLUMN(c_st, c_st_of(x)), COLUMN(value, x.solution.value)}}},
+       COLUMN(c_st, c_st_of(x)), COLUMN(value, x.solution->value)}}},
     {"triples",
      {ROWS(x.shape.triples()),
       PLACE(x.shape.place_of_triple(static_cast<int>(i))),

@@ -137,7 +137,14 @@ std::vector<Partner> episodic_partners() {
   const std::string tie =
       R"({"horizon": 2, "initial": [1, 0], "rewards": [[0, 0], [0, 0]], "transitions": [[[1, 0], [0, 1]], [[1, 0], [0, 1]]]})";
   return {
-      {{"eq-3"}, [] { return with_solution(noisy, [](Facts& f) { f.solution.q[1] -= 1; }); }},
+      {{"eq-3"},
+       [] {
+         return with_solution(noisy, [](Facts& f) {
+           auto wrong = std::make_shared<Solved>(*f.solution);
+           wrong->q[1] -= 1;
+           f.solution = wrong;
+         });
+       }},
       {{"def-2.1"}, [] { return with_solution(noisy, [](Facts& f) { f.gap[0] = 3; }); }},
       {{"def-3.2", "lemma-g.2", "eq-54"},
        [=] { return with_solution(tie, [](Facts& f) { f.support.tied_cell.reset(); }); }},

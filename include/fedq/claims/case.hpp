@@ -24,6 +24,9 @@ struct SimulatedCase {
   StartRule starts = StartRule::random;
   std::vector<int> speeds;  // the episodes in each agent's turn, cut or repeated to fit the agents; none if in step
 
+  SolvedPointer solved;  // shared with other cases, and used only while it is that of `mdp`
+  bool is_long = false;  // in windows, a path may take many times the usual limit of work
+
   [[nodiscard]] RunKind run_kind() const { return P::kind; }
 };
 
@@ -41,6 +44,8 @@ struct RecordedCase {
   double tolerance = screening_margin;
   Count repeats = 0;  // the files whose samples are those of another, or the start of them
 
+  std::string long_file;  // one trace that is read again in windows; `path` is then its last
+
   [[nodiscard]] RunKind run_kind() const;
 };
 
@@ -49,7 +54,8 @@ std::unique_ptr<Source> open_source(const RobustCase& of, const Opening& how);
 std::unique_ptr<Source> open_source(const RecordedCase& of, const Opening& how);
 
 inline bool is_judged_on(const Claim& claim, const AnyCase& on) {
-  return claim.is_on(on.kind()) && (!on.rung || claim.kind == Kind::big_o);
+  return claim.is_on(on.kind()) && (!on.rung || claim.kind == Kind::big_o) &&
+         (!on.only_streaming || *on.only_streaming == claim.on_runs()->streams());
 }
 
 /// A user's choices, which replace those of each case that they apply to.
@@ -104,11 +110,16 @@ std::vector<AnyCase> standard_cases(Effort effort = Effort::quick, const Overrid
 /// The built-in case that has this name, with the overrides or without them.
 AnyCase standard_case(std::string_view name, Effort effort = Effort::quick, const Overrides& overrides = {});
 
-/// The cases for a user's model: each learner in doubles and in rationals, unless the overrides pick one.
+/// The cases for a user's model: each learner in doubles and in rationals, unless the overrides pick one. Where
+/// the usual length can be judged only in windows, the claims that need a whole path get a shorter case of their own.
 std::vector<AnyCase> cases_on(const Mdp& mdp, const Overrides& overrides = {});
 
 /// Reads a whole trace. A table entry is trusted to within `tolerance` * max(1, |entry|) unless it is exact.
 RecordedCase read_case(trace::Reader& reader, double tolerance = screening_margin);
+
+/// The same for a file. One that does not fit the first window is not kept, but read again as it is judged.
+RecordedCase read_case(const std::string& file, double tolerance = screening_margin,
+                       std::vector<std::string>* notes = nullptr, const Windows& sizes = {});
 
 /// A case for each model and settings among these traces, of which a thread holds one at a time. What was adjusted
 /// in the models, and which traces repeat a run, is added to `notes`.
@@ -118,7 +129,7 @@ std::vector<RecordedCase> read_cases(const std::vector<std::string>& files, doub
 /// Path number `index` of a case, as `check` sees it first.
 template <Openable C>
 typename C::PathType sample_path(const C& of, std::uint64_t seed, Count index) {
-  return static_cast<const typename C::PathType&>(*open_source(of, {seed})->path(index));
+  return static_cast<const typename C::PathType&>(*open_source(of, {seed})->path(index, {}));
 }
 
 }  // namespace fedq::claims

@@ -24,9 +24,8 @@ struct CheckRequest {
 
   bool waive = false;  // judge claims outside their hypotheses on the learner; set it before `choose_cases`
 
-  [[nodiscard]] bool has_claims_on(const RunKind& kind) const {
-    return std::ranges::any_of(claims, [&](const Claim& claim) { return claim.is_on(kind); });
-  }
+  Windows windows;  // their sizes; the full effort has a longer first one
+
   [[nodiscard]] bool has_claims_on(const AnyCase& on) const {
     return std::ranges::any_of(claims, [&](const Claim& claim) { return is_judged_on(claim, on); });
   }

@@ -23,6 +23,13 @@ enum class About : std::uint8_t {
   tuning,    // on request, and for a user's own tuning, variant or trace
 };
 
+/// How much of a path a body needs at once.
+enum class Reads : std::uint8_t {
+  whole,    // a path that is too long to keep is cut
+  windows,  // it is called on each window in turn, with the same judge
+  start,    // it is true of any start of a path, and sees only the first window, which its verdict then says
+};
+
 /// A condition on a case. `name` reads after "needs".
 template <Recorded P>
 struct Hypothesis {
@@ -38,6 +45,7 @@ struct Event {
   std::function<Truth(const P&)> occurred;
   int deltas = 0;                                         // if not 0, it fails with at most this many times delta
   std::function<bool(const typename P::Facts&)> is_seen;  // on the paths of a case; always, if this is empty
+  bool streams = false;  // `occurred` can be asked in each window, and its last answer is of the whole path
 };
 
 /// A claim about runs. With `deltas` = n it may fail with probability n delta, and `given` then names an event of which
@@ -50,6 +58,9 @@ struct OnRuns {
   int deltas = 0;
   bool once_per_case = false;
   std::function<void(const P&, Judge&)> check;
+  Reads reads = Reads::whole;
+
+  [[nodiscard]] bool streams() const { return reads != Reads::whole && (!given.occurred || given.streams); }
 };
 
 using OnPaths = OnRuns<Path>;
@@ -61,7 +72,8 @@ struct OnAnyRuns : OnRuns<CommonPath> {
   OnAnyRuns(OnRuns<P> body) : kind(P::kind) {
     for (Hypothesis<P>& hypothesis : body.hypotheses) add(std::move(hypothesis));
     given = {std::move(body.given.name), on_base<CommonPath>(std::move(body.given.occurred)), body.given.deltas,
-             on_base<CommonFacts>(std::move(body.given.is_seen))};
+             on_base<CommonFacts>(std::move(body.given.is_seen)), body.given.streams};
+    reads = body.reads;
     deltas = body.deltas;
     once_per_case = body.once_per_case;
     check = on_base<CommonPath>(std::move(body.check));
@@ -91,7 +103,11 @@ OnRuns<P> on_models(std::vector<Hypothesis<P>> hypotheses,
                     std::function<void(const typename P::Facts&, Judge&)> check) {
   return {.hypotheses = std::move(hypotheses),
           .once_per_case = true,
-          .check = [check = std::move(check)](const P& path, Judge& judge) { check(*path.facts, judge); }};
+          .check =
+              [check = std::move(check)](const P& path, Judge& judge) {
+                if (path.ends_here) check(*path.facts, judge);
+              },
+          .reads = Reads::windows};
 }
 
 struct Range {
@@ -157,6 +173,23 @@ struct Claim {
   [[nodiscard]] bool is_on(const RunKind& run) const { return on_runs() != nullptr && on_runs()->kind == run; }
 };
 
+/// A claim on runs whose body `reads` a path in this way.
+Claim reading(Reads reads, Claim claim);
+
+/// A claim whose body needs only the window at hand, `Judge::running` and quantities that are `Running`.
+inline Claim streamed(Claim claim) { return reading(Reads::windows, std::move(claim)); }
+
+/// A claim whose body reads only the totals of a path and these quantities. It is called on the last window alone.
+template <Recorded P, class... Quantities>
+Claim at_the_end(Claim claim) {
+  auto& check = std::get<OnAnyRuns>(claim.body).check;
+  check = [last = check](const CommonPath& path, Judge& judge) {
+    if (path.ends_here) return last(path, judge);
+    (static_cast<void>(static_cast<const P&>(path).template shared<Quantities>()), ...);
+  };
+  return streamed(std::move(claim));
+}
+
 /// Refuses a claim that cannot be judged.
 void validate(const Claim& claim);
 
@@ -171,6 +204,10 @@ bool matches(const std::string& pattern, const Claim& claim);
 
 /// The claims whose id matches one of the shell patterns, or all if there is none. Refuses a pattern that matches none.
 std::vector<Claim> select(const std::vector<Claim>& claims, const std::vector<std::string>& patterns);
+
+/// Runs a body on the next window of a path. False if a bound was undefined, which settles nothing and ends the
+/// judging.
+bool judge_window(const std::function<void(Judge&)>& body, Judge& judge);
 
 /// Runs a body once, with no hypotheses and no replay.
 Judgement evaluate(const OnPoints& body, const Point& point);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <any>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -129,6 +131,24 @@ class Judge {
   /// What an experiment measured, for its line of output.
   void note(std::string_view text) { outcome_.note = text; }
 
+  /// Takes back all that was reported, when a later window shows that the claim does not speak of this path.
+  void withdraw(std::string_view reason) {
+    outcome_ = {.skipped = std::string(reason)};
+    bound_on_zero_.reset();
+  }
+
+  /// What a body carries from one window of a path to the next. It is built from `arguments` when first asked for.
+  template <std::copyable State, class... Arguments>
+  State& running(const std::string& name, const Arguments&... arguments) {
+    std::any& slot = running_[name];
+    return slot.has_value() ? std::any_cast<State&>(slot) : slot.emplace<State>(arguments...);
+  }
+
+  /// Whether `at_most` would learn nothing from sides that are known this roughly, so that they need not be computed.
+  [[nodiscard]] bool is_slack(double left, double right) const {
+    return outcome_.tightest && left + blur_ < 0.999 * std::min(1.0, outcome_.tightest->ratio) * right;
+  }
+
   [[nodiscard]] const Judgement& outcome() const { return outcome_; }
 
  private:
@@ -144,6 +164,7 @@ class Judge {
   std::string_view right_name_;
   std::optional<double> bound_on_zero_;
   Judgement outcome_;
+  std::map<std::string, std::any> running_;
 };
 
 }  // namespace fedq::claims

@@ -17,8 +17,8 @@ enum class StartRule : std::uint8_t { random, adversarial };
 /// What is known before an episodic run: the model, its exact solution and the learner's parameters.
 struct Facts : CommonFacts {
   Facts(const EpisodicMdp& mdp, const Parameters& chosen, Precision precision)
-      : Facts(mdp, solve(mdp), chosen, precision) {}
-  Facts(const EpisodicMdp& mdp, Solution solved, Parameters chosen, Precision precision);
+      : Facts(solved(mdp), chosen, precision) {}
+  Facts(SolvedPointer solved, Parameters chosen, Precision precision);
 
   EpisodicMdp mdp;
   Parameters parameters;
@@ -57,7 +57,7 @@ struct Visits {
 struct Block : Place {
   int cell = 0;
   int triple = 0;
-  int previous = -1;  // the triple's block before this one
+  int previous = -1;  // the triple's block before this one, if that is in the same window
   int first_visit = 0;
   int end_visit = 0;
   Count before = 0;  // N^k
@@ -90,7 +90,7 @@ struct Noted : Note<Real> {
   Count round = 0;
 };
 
-/// One run of an episodic learner, recorded whole. Every list is in order of time.
+/// One run of an episodic learner, or a window of it. Every list is in order of time, and holds only the window.
 struct Path final : CommonPath {
   using Facts = claims::Facts;
   static constexpr RunKind kind{"an episodic model", "episodes"};
@@ -104,6 +104,7 @@ struct Path final : CommonPath {
   std::vector<Revision> v_revisions;
   std::vector<Real> variances;  // the server's (16) after each block, on an exact path that keeps them
   std::vector<Noted> notes;     // none on a trace
+  Count blocks_before = 0;      // in earlier windows
   Count switches = 0;
   Count unlogged_rounds = 0;  // of a trace, without Q
 
@@ -118,10 +119,11 @@ struct Path final : CommonPath {
   [[nodiscard]] std::span<const Visits> visits_of(const Block& block) const {
     return std::span(all_visits).subspan(block.first_visit, block.end_visit - block.first_visit);
   }
+  [[nodiscard]] const Round& round_of(const Place& block) const { return rounds[block.round - rounds_before - 1]; }
   [[nodiscard]] int index_of(const Block& block) const { return static_cast<int>(&block - blocks.data()); }
   [[nodiscard]] RunKind run_kind() const override { return kind; }
   [[nodiscard]] const CommonFacts* common_facts() const override { return facts.get(); }
-  [[nodiscard]] Count length() const override { return std::ssize(rounds); }
+  [[nodiscard]] Count length() const override { return rounds_before + std::ssize(rounds); }
   [[nodiscard]] Count episodes() const { return rounds.back().total_episodes; }
   [[nodiscard]] Count reach() const override { return episodes() / facts->parameters.agents; }
   /// T-hat.
@@ -135,6 +137,27 @@ struct Path final : CommonPath {
   [[nodiscard]] const Quantity& shared() const {
     return memo.get<Quantity>(*this);
   }
+};
+
+/// A running value for each triple. Only those that are asked for take room.
+template <std::semiregular Value>
+class ByTriple {
+ public:
+  explicit ByTriple(const Path& path) : places_(path.facts->shape.triples(), -1) {}
+
+  /// The reference lasts until the next call.
+  Value& operator[](int triple) {
+    int& place = places_[triple];
+    if (place < 0) {
+      place = static_cast<int>(values_.size());
+      values_.emplace_back();
+    }
+    return values_[place];
+  }
+
+ private:
+  std::vector<int> places_;
+  std::vector<Value> values_;
 };
 
 }  // namespace fedq::claims

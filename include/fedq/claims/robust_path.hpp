@@ -9,7 +9,7 @@ namespace fedq::claims {
 
 /// What is known before a run of Robust Fed-Q. A trace states neither T nor B.
 struct RobustFacts : CommonFacts {
-  RobustFacts(const DiscountedMdp& mdp, Solution solved, robust::Parameters chosen, Precision precision);
+  RobustFacts(const DiscountedMdp& mdp, SolvedPointer solved, robust::Parameters chosen, Precision precision);
 
   DiscountedMdp mdp;
   robust::Parameters parameters;
@@ -30,7 +30,7 @@ struct RobustEpoch : Place {
   std::optional<trace::Epoch<Rational>> detail;  // every message and count, on an exact path
 };
 
-/// One run of Robust Fed-Q, up to the first aggregate that was not a number.
+/// One run of Robust Fed-Q, up to the first aggregate that was not a number, or a window of it.
 struct RobustPath final : CommonPath {
   using Facts = RobustFacts;
   static constexpr RunKind kind{"a discounted model", "samples"};
@@ -41,7 +41,7 @@ struct RobustPath final : CommonPath {
 
   [[nodiscard]] RunKind run_kind() const override { return kind; }
   [[nodiscard]] const CommonFacts* common_facts() const override { return facts.get(); }
-  [[nodiscard]] Count length() const override { return std::ssize(epochs); }
+  [[nodiscard]] Count length() const override { return rounds_before + std::ssize(epochs); }
   [[nodiscard]] Count reach() const override { return length() * facts->parameters.epoch_length; }
 
   template <std::constructible_from<const RobustPath&> Quantity>

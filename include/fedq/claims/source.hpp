@@ -66,6 +66,8 @@ class AnyCase {
   std::optional<Rung> rung;
   /// A `Case` only for claims with a hypothesis that it meets, and would not meet with FedQ as its learner.
   bool is_reserved = false;
+  /// If given, it is only for the claims that stream, or only for the others.
+  std::optional<bool> only_streaming;
 
  private:
   std::string name_;
@@ -84,9 +86,12 @@ class Source {
   /// The case, with its number of paths made definite.
   [[nodiscard]] virtual AnyCase subject() const = 0;
   [[nodiscard]] virtual const CommonFacts& facts() const = 0;
-  [[nodiscard]] virtual PathPointer path(Count index) const = 0;
-  /// The first `rounds` rounds in the next finer numbers, or null if there are none that it is affordable and legal in.
-  [[nodiscard]] virtual PathPointer sharpen(const CommonPath& /*path*/, Count /*index*/, Count /*rounds*/) const {
+  /// The last window of a path, after the others went to `windows`. A source may always give the whole path instead.
+  [[nodiscard]] virtual PathPointer path(Count index, const Windows& windows) const = 0;
+  /// Likewise the first `rounds` rounds in the numbers next finer than those of `last`, a result of this or of `path`.
+  /// Null if there are none that it is affordable and legal in.
+  [[nodiscard]] virtual PathPointer sharpen(const CommonPath& /*last*/, Count /*index*/, Count /*rounds*/,
+                                            const Windows& /*windows*/) const {
     return nullptr;
   }
 
@@ -113,6 +118,7 @@ class Source {
   Count paths = 1;
   std::vector<Rational> weights;  // the probability of each path of an exhaustive case
   bool can_sharpen = false;       // if not, its own numbers confirm a failure
+  bool streams_further = false;   // a path that is cut when it is kept whole goes on in windows
   bool is_one_run = true;         // and no sample of a law
   bool is_recorded = false;       // so there are no more paths to be had
   Count repeats = 0;              // paths that are judged, but are not independent of the others

@@ -27,9 +27,9 @@ class Simulation {
  public:
   class Run;
 
-  /// A schedule that is not plain needs the step sampler.
+  /// A schedule that is not plain needs the step sampler. `solved` saves solving the model again.
   Simulation(const EpisodicMdp& mdp, const Settings& settings, Sampling sampling = Sampling::leap,
-             Schedule schedule = {});
+             Schedule schedule = {}, const Solution* solved = nullptr);
 
   /// The simulation must outlive the run.
   [[nodiscard]] Run start(Random random) const;

@@ -9,7 +9,7 @@ namespace fedq::claims {
 /// along an episode.
 Real most_per_episode(const Facts& facts, const std::function<Bracket(int triple)>& cost);
 
-/// Over the episodes of one path.
+/// Over the episodes of one path, so far.
 struct Reachable {
   explicit Reachable(const Path& path);
 
@@ -21,7 +21,8 @@ struct Reachable {
 
 /// By triple, the furthest that V* of a next state can be from its mean.
 struct NoiseRange : std::vector<Real> {
-  explicit NoiseRange(const Path& path);
+  explicit NoiseRange(const Path& path) : vector(path.facts->shape.triples()) { add(path); }
+  void add(const Path& path);
 };
 
 }  // namespace fedq::claims

@@ -26,7 +26,7 @@ inline Claim robust_claim(std::string id, std::string statement, Kind kind, decl
 
 /// A path ends before its first aggregate that is not a number, so a bound on aggregates must ask for this as well.
 inline void require_numbers(const RobustPath& path, Judge& judge) {
-  judge.at({}).require(equals(path.diverged, false), "every aggregate is a number");
+  if (path.ends_here) judge.at({}).require(equals(path.diverged, false), "every aggregate is a number");
 }
 
 /// T* Q.
@@ -37,8 +37,9 @@ using robust::sup_distance;
 /// The quantities of the proof.
 struct Errors {
   explicit Errors(const RobustPath& path);
+  void add(const RobustPath& path);
 
-  std::vector<std::vector<Real>> targets;  // T* Q_k, by epoch
+  std::vector<std::vector<Real>> targets;  // T* Q_k, by epoch of this window
   std::vector<Real> e;                     // |Q_k - Q*| for k = 0 to the number of epochs
   std::vector<Real> xi;                    // |d_k - T* Q_k|
   Real most_xi;

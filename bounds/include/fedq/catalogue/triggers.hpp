@@ -12,13 +12,15 @@ inline constexpr std::string_view unseen_triggers = "its rounds do not end by (4
 
 /// One round can have triggers of several types.
 struct TriggerTypes {
-  explicit TriggerTypes(const Path& path);
+  explicit TriggerTypes(const Path& path) { add(path); }
+  void add(const Path& path);
 
   struct Trigger {
     int block;
     int type;
   };
-  std::vector<Trigger> all;
+  std::vector<Trigger> all;                    // of this window
+  std::array<std::map<int, Count>, 5> counts;  // so far, by type and triple
   Truth is_resolved = Truth::yes;
   bool are_seen = true;  // if not, the rounds end by another rule than (4), and nothing says which triple ended them
 };

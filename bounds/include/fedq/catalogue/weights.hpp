@@ -18,17 +18,29 @@ struct Weights {
 
 /// The two weighted sums of q-unrolled, after each block.
 struct Unrolled {
-  explicit Unrolled(const Path& path);
+  explicit Unrolled(const Path& path) : latest_(path) { add(path); }
+  void add(const Path& path);
 
   std::vector<Real> carried;  // sum_i eta-tilde_i (V^{k_i} - V*)(s'_i)
   std::vector<Real> noise;    // Z_t = sum_i eta-tilde_i (V*(s'_i) - P V*)
+
+ private:
+  struct Latest {
+    Real carried, noise;
+    Real expected;  // P V*
+  };
+  ByTriple<Latest> latest_;
 };
 
 /// The variance, with divisor N, of all next values that a triple has seen, after each block.
 struct Variances {
-  explicit Variances(const Path& path);
+  explicit Variances(const Path& path) : latest_(path) { add(path); }
+  void add(const Path& path);
 
   std::vector<Real> after;
+
+ private:
+  ByTriple<std::pair<Real, Real>> latest_;  // the mean and the variance
 };
 
 /// The first branch of (17), before the factor c'.

@@ -27,7 +27,10 @@ bool run_solve(const Arguments& arguments) {
   LoadedMdp loaded = model_of(arguments.request(), arguments.words.front(), false);
   if (tables_of(loaded.mdp).initial.empty())
     loaded.notes.emplace_back("the table has no start law; --initial gives one");
-  reports::write_solution(loaded, arguments.has(option::json), io::print);
+  ProgressLine progress("solving");
+  const SolvedModel solved = solve_whole(loaded.mdp, std::ref(progress));
+  progress.clear();
+  reports::write_solution(loaded, solved, arguments.has(option::json), io::print);
   return true;
 }
 

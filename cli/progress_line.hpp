@@ -23,7 +23,8 @@ class ProgressLine {
     if (!is_terminal) return;
     const auto percent = static_cast<int>(100 * static_cast<double>(std::min(done, all)) / static_cast<double>(all));
     const std::scoped_lock lock(mutex_);
-    if (percent > shown_) fmt::print(stderr, "\r{} {}%", label_, shown_ = percent);
+    const bool is_new_stage = std::exchange(all_, all) != all;
+    if (percent > shown_ || is_new_stage) fmt::print(stderr, "\r{} {}%\033[K", label_, shown_ = percent);
   }
 
   void clear() {
@@ -33,6 +34,7 @@ class ProgressLine {
  private:
   std::string label_;
   std::mutex mutex_;
+  Count all_ = 0;
   int shown_ = -1;  // percent
 };
 

@@ -45,7 +45,7 @@ class Checker {
     return tallies;
   }
 
-  [[nodiscard]] Report report(const Tallies& tallies) const {
+  [[nodiscard]] Report report(const Tallies& tallies, const Progress& progress = {}) const {
     std::vector<std::vector<Evidence>> evidence(request_.claims.size());
     for (Count number = 0; number < std::ssize(pieces_); ++number) {
       const auto& [task, piece] = pieces_[number];
@@ -58,7 +58,9 @@ class Checker {
       }
     }
     Report report{request_.seed, std::vector<Result>(request_.claims.size()), request_.standard};
+    std::atomic<Count> done = 0;
     in_parallel(std::ssize(evidence), [&](Count claim) {
+      if (progress && request_.search) progress(done++, std::ssize(evidence));
       report.results[claim] = result(static_cast<int>(claim), std::move(evidence[claim]));
     });
     find_first_broken(report.results);
@@ -175,7 +177,7 @@ void choose_cases(CheckRequest& request, const Subject& subject) {
 
 Report check(const CheckRequest& request, const Progress& progress) {
   const Checker checker(request);
-  return checker.report(checker.run(0, 1, progress));
+  return checker.report(checker.run(0, 1, progress), progress);
 }
 
 std::string check_shard(const CheckRequest& request, int shard, int shards, const Progress& progress) {

@@ -43,8 +43,9 @@ class EmpiricalLaw {
 /// For a learner in which each agent keeps something for each triple.
 inline void require_room_for_models(const Parameters& p) {
   if (Count{p.agents} * p.shape.triples() > limits::triples) {
-    refuse("{} keeps a table for each agent, and agents times triples is past the limit of {}; lower `agents`",
-           p.algorithm->name, limits::triples);
+    refuse(
+        "{} keeps a table for each agent, and agents times triples is past the limit of {}; give at most {} `agents`",
+        p.algorithm->name, limits::triples, limits::triples / p.shape.triples());
   }
 }
 

@@ -67,21 +67,26 @@ class Enumeration {
     return plan;
   }
 
+  [[nodiscard]] double updates_of(const State& state) const {
+    return static_cast<double>(std::ssize(state.plan->law) * (mdp_.shape.triples() + parameters_.agents));
+  }
+
   /// Supposes only that the states will not get fewer, so a case that is far too large is refused early.
   void plan(std::vector<State>& states) {
-    double ahead = 0;
+    foreseen_ = table_updates_;
     for (State& state : states) {
       state.plan = &plan_for(state.learner->broadcast());
-      const auto updates =
-          static_cast<double>(std::ssize(state.plan->law) * (mdp_.shape.triples() + parameters_.agents));
-      table_updates_ += updates;
-      ahead += updates * static_cast<double>(episodes_wanted_ - state.episodes) / to_double(state.plan->mean_episodes);
+      const double rounds =
+          static_cast<double>(episodes_wanted_ - state.episodes) / to_double(state.plan->mean_episodes);
+      foreseen_ += updates_of(state) * (1 + rounds);
     }
-    if (table_updates_ + ahead > most_table_updates) refuse_not_tiny();
+    if (foreseen_ > most_table_updates) refuse_not_tiny();
   }
 
   void expand(State state, Count round) {
     throw_if_cancelled();
+    table_updates_ += updates_of(state);
+    if (visitor_.progress) visitor_.progress(static_cast<Count>(1000 * table_updates_ / foreseen_), 1000);
     if (visitor_.on_broadcast) visitor_.on_broadcast(state.plan->policy, state.chance * state.plan->mean_episodes);
     for (const auto& [counts, probability] : state.plan->law) {
       State after{state.learner->clone(), state.chance * probability, state.episodes + episodes_in(counts)};
@@ -115,6 +120,7 @@ class Enumeration {
   std::vector<State> next_;
   std::unordered_multimap<std::size_t, std::size_t> by_hash_;
   double table_updates_ = 0;
+  double foreseen_ = 0;  // those made, and those ahead
 };
 
 }  // namespace
@@ -123,7 +129,7 @@ void enumerate_runs(const EpisodicMdp& mdp, const Parameters& parameters, const 
   Enumeration(mdp, parameters, visitor).run();
 }
 
-ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings) {
+ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings, const Progress& progress) {
   validate(mdp);
   require_unit_rewards(mdp);
   const Solution solution = solve(mdp);
@@ -142,7 +148,8 @@ ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings) {
                       [&](Count failed, Count rounds, const Rational& chance) {
                         law.rounds[rounds] += chance;
                         law.optimism_fails += failed * chance;
-                      }});
+                      },
+                  .progress = progress});
   // By Wald's identity, since an episode's start does not decide whether it is played.
   for (const auto& [policy, mean] : episodes)
     law.mean_regret += mean * (solution.value - expectation(mdp.initial, policy_values<Rational>(mdp, policy)));

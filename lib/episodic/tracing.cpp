@@ -2,6 +2,7 @@
 
 #include "fedq/core/progress.hpp"
 #include "fedq/trace/formula.hpp"
+#include "path_tracer.hpp"
 
 namespace fedq {
 namespace {
@@ -47,6 +48,16 @@ Variant declared_variant(const trace::Header& header, bool fine) {
   return declared.is_cumulative ? Variant{.cumulative_bonus = bonus} : Variant{.bonus_per_visit = bonus};
 }
 
+template <Ordered Number>
+std::string last_round(trace::RoundWriter& writer, const Shape& shape, const typename Simulation<Number>::Run& run,
+                       const Counts& counts) {
+  std::vector<Number> q(shape.triples());
+  std::vector<Number> v(shape.cells());
+  for (int triple = 0; triple < std::ssize(q); ++triple) q[triple] = run.learner().q(triple);
+  for (int cell = 0; cell < std::ssize(v); ++cell) v[cell] = run.learner().v(cell);
+  return writer.to_line<Number>(run.policy(), counts, q, v);
+}
+
 }  // namespace
 
 Parameters parameters_of(const trace::Header& header, const Algorithm& algorithm, Digits digits) {
@@ -88,37 +99,46 @@ trace::Header header_of(const EpisodicMdp& mdp, const Parameters& parameters, Co
 }
 
 template <Ordered Number>
-Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,
-                           const trace::Sink& write, Count most_rounds,
-                           const std::function<void(const Learner<Number>&)>& at_end) {
-  const Parameters& p = simulation.parameters();
-  auto form = trace::SampleForm::episodes;
-  Totals<Number> totals;
-  for (auto run = simulation.start(Random(seed, path)); !run.is_over() && totals.rounds < most_rounds;) {
+void PathTracer<Number>::watch(const Counts& counts) {
+  ++rounds_;
+  if (form_ == trace::SampleForm::episodes && !trace::lists_episodes(counts, simulation_->parameters().shape))
+    form_ = trace::SampleForm::counts;
+}
+
+template <Ordered Number>
+std::size_t PathTracer<Number>::line_size(const Run& run, const Counts& counts) const {
+  trace::RoundWriter writer(simulation_->kernel(), Random(seed_, path_, 1), form_);
+  return last_round<Number>(writer, simulation_->parameters().shape, run, counts).size();
+}
+
+template <Ordered Number>
+void PathTracer<Number>::write(const EpisodicMdp& mdp, const trace::Sink& sink, const Progress& progress) const {
+  sink(trace::to_line(header_of(mdp, simulation_->parameters(), rounds_)));
+  trace::RoundWriter writer(simulation_->kernel(), Random(seed_, path_, 1), form_);
+  for (Run run = simulation_->start(Random(seed_, path_)); run.totals().rounds < rounds_;) {
     throw_if_cancelled();
     const Counts& counts = run.play_round();
-    totals = run.totals();
-    if (form == trace::SampleForm::episodes && !trace::lists_episodes(counts, p.shape))
-      form = trace::SampleForm::counts;
+    sink(last_round<Number>(writer, mdp.shape, run, counts));
+    if (progress) progress(run.totals().rounds, rounds_);
   }
-  const Count rounds = totals.rounds;
-  write(trace::to_line(header_of(mdp, p, rounds)));
-  trace::RoundWriter writer(simulation.kernel(), Random(seed, path, 1), form);
-  std::vector<Number> q(p.shape.triples());
-  std::vector<Number> v(p.shape.cells());
-  for (auto run = simulation.start(Random(seed, path)); run.totals().rounds < rounds;) {
-    const Counts& counts = run.play_round();
-    for (int triple = 0; triple < std::ssize(q); ++triple) q[triple] = run.learner().q(triple);
-    for (int cell = 0; cell < std::ssize(v); ++cell) v[cell] = run.learner().v(cell);
-    write(writer.to_line<Number>(run.policy(), counts, q, v));
-    if (at_end && run.totals().rounds == rounds) at_end(run.learner());
-  }
-  return totals;
+}
+
+template class PathTracer<double>;
+template class PathTracer<Rational>;
+
+template <Ordered Number>
+Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,
+                           const trace::Sink& write, Count most_rounds) {
+  PathTracer tracer(simulation, seed, path);
+  auto run = simulation.start(Random(seed, path));
+  while (!run.is_over() && run.totals().rounds < most_rounds) tracer.watch(run.play_round());
+  tracer.write(mdp, write);
+  return run.totals();
 }
 
 template Totals<double> write_trace(const EpisodicMdp&, const Simulation<double>&, std::uint64_t, Count,
-                                    const trace::Sink&, Count, const std::function<void(const Learner<double>&)>&);
+                                    const trace::Sink&, Count);
 template Totals<Rational> write_trace(const EpisodicMdp&, const Simulation<Rational>&, std::uint64_t, Count,
-                                      const trace::Sink&, Count, const std::function<void(const Learner<Rational>&)>&);
+                                      const trace::Sink&, Count);
 
 }  // namespace fedq

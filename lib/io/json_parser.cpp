@@ -5,6 +5,7 @@
 #include "fedq/core/progress.hpp"
 #include "fedq/number/text.hpp"
 #include "io/json.hpp"
+#include "plain_json.hpp"
 
 namespace fedq::json {
 
@@ -56,7 +57,7 @@ class Builder {
     if (std::in_range<Count>(value)) return number_integer(static_cast<Count>(value));
     return number_float(static_cast<double>(value), std::to_string(value));
   }
-  bool number_float(double value, const std::string& text) {
+  bool number_float(double value, std::string_view text) {
     const Document::Slice kept = keep(text);
     // nlohmann/json 3.11 writes the locale's decimal point into the text.
     const std::size_t point = text.find_first_not_of("-0123456789");
@@ -64,9 +65,9 @@ class Builder {
       document_.letters_[kept.start + point] = '.';
     return add({.kind = Kind::decimal, .text = kept, .near = value});
   }
-  bool string(const std::string& text) { return add({.kind = Kind::string, .text = keep(text)}); }
+  bool string(std::string_view text) { return add({.kind = Kind::string, .text = keep(text)}); }
   static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
-  bool key(const std::string& text) {
+  bool key(std::string_view text) {
     key_ = keep(text);
     return true;
   }
@@ -112,7 +113,7 @@ class Builder {
                        quote(rest.substr(0, 12)));
   }
 
-  Document::Slice keep(const std::string& text) {
+  Document::Slice keep(std::string_view text) {
     const auto start = static_cast<std::uint32_t>(document_.letters_.size());
     document_.letters_ += text;
     return {start, static_cast<std::uint32_t>(text.size())};
@@ -152,8 +153,15 @@ Value Document::parse(std::string_view text, std::string_view name, Count line) 
   const Value root(*this, 0);
   // The parser would take a zero byte for the end of the text, and drop what follows.
   if (text.find('\0') != std::string_view::npos) root.refuse("not JSON in UTF-8: the text holds zero bytes");
-  Builder builder(*this, text);
+  if (line == 0) {  // so that a large file's tree is not copied as it grows
+    nodes_.reserve(std::min<Count>(std::ranges::count(text, ',') * 17 / 16, 1 << 24));
+    letters_.reserve(text.size());
+  }
   try {
+    if (Builder plain(*this, text); PlainReader(text, plain).read()) return root;
+    nodes_.clear();
+    letters_.clear();
+    Builder builder(*this, text);
     nlohmann::json::sax_parse(text.begin(), text.end(), &builder);
   } catch (const InputError&) {
     if (const std::string quoted = with_non_finite_quoted(text); quoted != text) return parse(quoted, name, line);

@@ -1,11 +1,39 @@
 #include "backup.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "fedq/core/progress.hpp"
 #include "fedq/mdp/evaluate.hpp"
 
 namespace fedq {
+
+std::optional<unsigned long> word_denominator(const Law<Rational>& law) {
+  unsigned long common = 1;
+  for (const auto& outcome : law) {
+    const auto* bottom = mpq_denref(fraction_in(outcome));
+    if (mpz_fits_ulong_p(bottom) == 0) return std::nullopt;
+    const unsigned long own = mpz_get_ui(bottom);
+    if (common % own != 0 && __builtin_mul_overflow(common, own / std::gcd(common, own), &common)) return std::nullopt;
+  }
+  return common;
+}
+
+// No probability is above 1, so no numerator is above the denominator.
+CommonRow::CommonRow(const Law<Rational>& law) {
+  throw_if_cancelled();
+  const auto common = word_denominator(law);
+  if (!common) {
+    wide_ = CommonFractions(law);
+    return;
+  }
+  wide_.denominator = *common;
+  words_.reserve(law.size());
+  for (const auto& outcome : law) {
+    const auto* exact = fraction_in(outcome);
+    words_.push_back(*common / mpz_get_ui(mpq_denref(exact)) * mpz_get_ui(mpq_numref(exact)));
+  }
+}
 
 void Backup::apply(int step, std::span<const Rational> next_values, Solution& solution) const {
   const Shape shape = mdp_.shape;
@@ -19,13 +47,11 @@ void Backup::apply(int step, std::span<const Rational> next_values, Solution& so
       const Law<Rational>& law = mdp_.next(triple);
       const Rational* expected = &next_values[law.front().state];
       if (law.size() > 1) {
-        const CommonFractions& row = rows_[triple % rows_.size()];
+        const CommonRow& row = rows_[triple % rows_.size()];
         mpz_set_ui(mpq_numref(exact_mean), 0);
-        for (std::size_t j = 0; j < law.size(); ++j) {
-          mpz_addmul(mpq_numref(exact_mean), row.numerators[j].backend().data(),
-                     values.numerators[law[j].state].backend().data());
-        }
-        mpz_mul(mpq_denref(exact_mean), row.denominator.backend().data(), values.denominator.backend().data());
+        for (std::size_t j = 0; j < law.size(); ++j)
+          row.add_product(mpq_numref(exact_mean), j, values.numerators[law[j].state]);
+        mpz_mul(mpq_denref(exact_mean), row.denominator().backend().data(), values.denominator.backend().data());
         mpq_canonicalize(exact_mean);
         expected = &mean;
       }

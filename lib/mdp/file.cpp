@@ -15,13 +15,14 @@ LoadedMdp parse_mdp(std::string_view text, std::string_view name, const ModelOpt
 }
 
 LoadedMdp load_mdp(const std::string& source, const ModelOptions& options, std::istream& standard_input) {
+  std::string text;
   const auto read = [&](std::istream&& stream, std::string_view name) {
-    std::string text;
     io::read_text(stream, name, std::nullopt, text);
     return parse_mdp(text, name, options);
   };
   if (source == "-") return read(std::istream(standard_input.rdbuf()), "standard input");
   std::error_code ignored;
+  if (const auto size = std::filesystem::file_size(source, ignored); size <= limits::text_bytes) text.reserve(size);
   if (std::filesystem::exists(source, ignored)) return read(io::open_input(source), source);
   return {built_in_mdp(source, options)};
 }

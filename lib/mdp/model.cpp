@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backup.hpp"
 #include "fedq/core/error.hpp"
 #include "fedq/core/progress.hpp"
 #include "fedq/number/text.hpp"
@@ -9,6 +10,22 @@
 
 namespace fedq {
 namespace {
+
+/// The sum, if every number on the way fits in a word.
+std::optional<Rational> total_in_words(const Law<Rational>& outcomes) {
+  const auto common = word_denominator(outcomes);
+  if (!common) return std::nullopt;
+  unsigned long sum = 0;
+  for (const auto& outcome : outcomes) {
+    const auto* exact = fraction_in(outcome);
+    unsigned long term = 0;
+    if (mpz_fits_ulong_p(mpq_numref(exact)) == 0 ||
+        __builtin_mul_overflow(*common / mpz_get_ui(mpq_denref(exact)), mpz_get_ui(mpq_numref(exact)), &term) ||
+        __builtin_add_overflow(sum, term, &sum))
+      return std::nullopt;
+  }
+  return sum == *common ? Rational(1) : fraction(sum, *common);
+}
 
 bool is_law(const Law<Rational>& law, int states) {
   throw_if_cancelled();
@@ -35,8 +52,8 @@ Shape checked_shape(Count horizon, Count states, Count actions) {
 int checked_agents(int agents, int entries) {
   if (agents < 1 || agents > limits::agents) refuse("the number of agents must be from 1 to {}", limits::agents);
   if (Count{agents} * entries > limits::agent_cells) {
-    refuse("M H S, or M S A on a discounted model, is {}, past the limit of {}; use fewer agents",
-           Count{agents} * entries, limits::agent_cells);
+    refuse("M H S, or M S A on a discounted model, is {}, past the limit of {}; give at most {} `agents`",
+           Count{agents} * entries, limits::agent_cells, limits::agent_cells / entries);
   }
   return agents;
 }
@@ -122,6 +139,7 @@ Law<Rational> uniform_law(int states) {
 }
 
 Rational total_probability(const Law<Rational>& outcomes) {
+  if (const auto total = total_in_words(outcomes)) return *total;
   FractionSum sum;
   for (const auto& outcome : outcomes) sum.add(outcome.probability);
   return sum.total();

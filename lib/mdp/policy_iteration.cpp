@@ -107,7 +107,9 @@ Policy first_guess(const DiscountedMdp& mdp) {
 
 }  // namespace
 
-Solution solve(const DiscountedMdp& mdp) {
+Solution solve(const DiscountedMdp& mdp) { return policy_iteration(mdp, {}); }
+
+Solution policy_iteration(const DiscountedMdp& mdp, const Progress& progress) {
   validate(mdp, StartLaw::optional);
   if (mdp.shape.states > limits::discounted_states) {
     refuse("{} states are past the limit of {} for an exact discounted solution", mdp.shape.states,
@@ -117,7 +119,9 @@ Solution solve(const DiscountedMdp& mdp) {
   Solution solution = backup.blank(1);
   solution.policy = first_guess(mdp);
   std::vector<Rational> values;
-  while (values != solution.v) {
+  // The first guess is nearly always optimal, so one more iteration is all that can be foreseen.
+  for (Count done = 1; values != solution.v; ++done) {
+    if (progress) progress(done, done + 1);
     values = discounted_values(mdp, solution.policy);
     std::vector<Rational> discounted = values;
     for (Rational& value : discounted) value *= mdp.discount;

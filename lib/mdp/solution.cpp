@@ -6,6 +6,7 @@
 #include "backup.hpp"
 #include "fedq/core/error.hpp"
 #include "fedq/mdp/evaluate.hpp"
+#include "fedq/mdp/solved.hpp"
 
 namespace fedq {
 namespace {
@@ -28,6 +29,83 @@ void require_solution_of(const EpisodicMdp& mdp, const Solution& solution) {
     refuse("the solution is not one of this model");
 }
 
+/// Numbers lengthen with each step, so the work grows as the square of the steps.
+Count work_of(Count steps) { return steps * steps; }
+
+/// The longest horizon whose solution is within the limit, if the size grows as its square.
+int horizon_that_fits(const Shape& shape, double gigabytes) {
+  return static_cast<int>((shape.horizon - 1) * std::sqrt(limits::solution_gigabytes / gigabytes));
+}
+
+Solution backward_induction(const EpisodicMdp& mdp, const Progress& progress) {
+  validate(mdp, StartLaw::optional);
+  const Shape shape = mdp.shape;
+  if (const double gigabytes = solution_gigabytes(mdp); gigabytes > limits::solution_gigabytes) {
+    refuse(
+        "the exact values would take about {:.0f} GB, past the limit of {}; use a shorter `horizon`, such as {}, or "
+        "probabilities with fewer digits",
+        gigabytes, limits::solution_gigabytes, horizon_that_fits(shape, gigabytes));
+  }
+  const Backup backup(mdp);
+  Solution solution = backup.blank(shape.horizon + 1);
+  for (int step = shape.horizon - 1; step >= 0; --step) {
+    backup.apply(step, std::span(solution.v).subspan(shape.cell(step + 1, 0), shape.states), solution);
+    if (progress) progress(work_of(shape.horizon - step), work_of(shape.horizon));
+  }
+  backup.summarise(solution);
+  return solution;
+}
+
+/// `occupancy`, with one gcd for each cell and not two for each move.
+std::vector<Rational> exact_occupancy(const EpisodicMdp& mdp, const Policy& policy, const Progress& progress) {
+  const Shape shape = mdp.shape;
+  validate(policy, shape);
+  std::vector<Rational> reach(shape.cells());
+  for (const auto& [state, probability] : mdp.initial) reach[state] = probability;
+  std::vector<Integer> sums(shape.states);
+  for (int step = 1; step < shape.horizon; ++step) {
+    std::vector<const Law<Rational>*> laws;
+    std::vector<CommonRow> rows;
+    std::vector<Rational> units;  // the mass of one unit of each row's numerators
+    for (int cell = shape.cell(step - 1, 0); cell < shape.cell(step, 0); ++cell) {
+      if (reach[cell].is_zero()) continue;
+      laws.push_back(&mdp.next(shape.triple(cell, policy[cell])));
+      units.push_back(reach[cell] / Rational(rows.emplace_back(*laws.back()).denominator()));
+    }
+    const CommonFractions common(units);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      for (std::size_t j = 0; j < laws[i]->size(); ++j)
+        rows[i].add_product(sums[(*laws[i])[j].state].backend().data(), j, common.numerators[i]);
+    }
+    for (int state = 0; state < shape.states; ++state) {
+      throw_if_cancelled();
+      if (!sums[state].is_zero())
+        reach[shape.cell(step, state)] = fraction(std::exchange(sums[state], 0), common.denominator);
+    }
+    if (progress) progress(work_of(step + 1), work_of(shape.horizon));
+  }
+  return reach;
+}
+
+// Condition (b) along one optimal policy implies (a): by induction on h, every optimal policy goes the same way.
+OptimalSupport support_of(const EpisodicMdp& mdp, const Solution& solution, const Progress& progress) {
+  OptimalSupport support{.occupancy = exact_occupancy(mdp, solution.policy, progress)};
+  Rational least = 1;
+  for (int cell = 0; cell < mdp.shape.cells(); ++cell) {
+    if (support.occupancy[cell].is_zero()) continue;
+    least = lesser(least, support.occupancy[cell]);
+    for (int action = solution.policy[cell] + 1; action < mdp.shape.actions; ++action) {
+      const int triple = mdp.shape.triple(cell, action);
+      if (mdp.shape.has(triple) && solution.is_optimal(triple)) {
+        support.tied_cell = cell;
+        return support;
+      }
+    }
+  }
+  support.c_st = least;
+  return support;
+}
+
 }  // namespace
 
 // The bits of a step are in the numerator and the denominator of every value up to that step.
@@ -43,42 +121,26 @@ double solution_gigabytes(const EpisodicMdp& mdp) {
   return total / 8e9;
 }
 
-Solution solve(const EpisodicMdp& mdp) {
-  validate(mdp, StartLaw::optional);
-  const Shape shape = mdp.shape;
-  if (const double gigabytes = solution_gigabytes(mdp); gigabytes > limits::solution_gigabytes) {
-    refuse(
-        "the exact values would take about {:.0f} GB, past the limit of {}; use a shorter `horizon`, or "
-        "probabilities with fewer digits",
-        gigabytes, limits::solution_gigabytes);
-  }
-  const Backup backup(mdp);
-  Solution solution = backup.blank(shape.horizon + 1);
-  for (int step = shape.horizon - 1; step >= 0; --step) {
-    backup.apply(step, std::span(solution.v).subspan(shape.cell(step + 1, 0), shape.states), solution);
-  }
-  backup.summarise(solution);
-  return solution;
-}
+Solution solve(const EpisodicMdp& mdp) { return backward_induction(mdp, {}); }
 
-// Condition (b) along one optimal policy implies (a): by induction on h, every optimal policy goes the same way.
 OptimalSupport optimal_support(const EpisodicMdp& mdp, const Solution& solution) {
   require_solution_of(mdp, solution);
-  OptimalSupport support{.occupancy = occupancy<Rational>(mdp, solution.policy)};
-  Rational least = 1;
-  for (int cell = 0; cell < mdp.shape.cells(); ++cell) {
-    if (support.occupancy[cell].is_zero()) continue;
-    least = lesser(least, support.occupancy[cell]);
-    for (int action = solution.policy[cell] + 1; action < mdp.shape.actions; ++action) {
-      const int triple = mdp.shape.triple(cell, action);
-      if (mdp.shape.has(triple) && solution.is_optimal(triple)) {
-        support.tied_cell = cell;
-        return support;
-      }
-    }
-  }
-  support.c_st = least;
-  return support;
+  return support_of(mdp, solution, {});
+}
+
+SolvedModel solve_whole(const Mdp& mdp, const Progress& progress) {
+  const auto* episodic = std::get_if<EpisodicMdp>(&mdp);
+  if (episodic == nullptr) return {policy_iteration(std::get<DiscountedMdp>(mdp), progress)};
+  if (episodic->initial.empty()) return {backward_induction(*episodic, progress)};
+  // A step forward follows one action, and a step back all of them.
+  const Count actions = episodic->shape.actions;
+  const auto stage = [&](Count before, Count share) -> Progress {
+    if (!progress) return {};
+    return [=, &progress](Count done, Count all) { progress(before * all + share * done, (actions + 1) * all); };
+  };
+  SolvedModel solved{backward_induction(*episodic, stage(0, actions))};
+  solved.support = support_of(*episodic, solved.solution, stage(actions, 1));
+  return solved;
 }
 
 Tables<Rational> loss_model(const EpisodicMdp& mdp, const Solution& solution) {

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "fedq/core/error.hpp"
@@ -93,6 +94,38 @@ class DecimalReader {
   std::string_view rest_;
 };
 
+/// Nearly every number is a short "a", "a/b" or "a.b", which needs no arithmetic beyond words.
+std::optional<Rational> short_number(std::string_view text) {
+  constexpr int most_digits = std::numeric_limits<unsigned long>::digits10;
+  const bool is_negative = text.starts_with('-');
+  text.remove_prefix(is_negative ? 1 : 0);
+  const auto read_digits = [&](unsigned long& value) {
+    int count = 0;
+    for (; !text.empty() && text.front() >= '0' && text.front() <= '9'; ++count, text.remove_prefix(1))
+      value = 10 * value + (text.front() - '0');
+    return count;
+  };
+  unsigned long top = 0;
+  unsigned long bottom = 1;
+  int digits = read_digits(top);
+  if (digits == 0) return std::nullopt;
+  if (text.starts_with('/')) {
+    text.remove_prefix(1);
+    bottom = 0;
+    digits = std::max(digits, read_digits(bottom));
+  } else if (text.starts_with('.')) {
+    text.remove_prefix(1);
+    for (int places = read_digits(top); places > 0; --places, ++digits) bottom *= 10;
+  }
+  if (!text.empty() || digits > most_digits || bottom == 0) return std::nullopt;
+  const mp_limb_t limb = bottom;
+  const unsigned long common = top == 0 ? bottom : mpn_gcd_1(&limb, 1, top);
+  Rational value;
+  mpq_set_ui(value.backend().data(), top / common, bottom / common);
+  if (is_negative) mpq_neg(value.backend().data(), value.backend().data());
+  return value;
+}
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -112,6 +145,7 @@ constexpr std::size_t longest_quotation = 60;
 
 Rational parse_rational(std::string_view text) {
   if (std::ssize(text) > limits::digits) refuse("{} is past the limit of {} digits", quote(text), limits::digits);
+  if (auto value = short_number(text)) return std::move(*value);
   return DecimalReader(text).number();
 }
 

@@ -1,3 +1,6 @@
+#include <bit>
+
+#include "episodic/path_tracer.hpp"
 #include "fedq/episodic/exhaustive.hpp"
 #include "fedq/episodic/tracing.hpp"
 #include "players.hpp"
@@ -25,6 +28,15 @@ std::string csv_row(Count path, const typename Simulation<Number>::Run& run, con
 }
 
 template <Ordered Number>
+void show_tables(const Learner<Number>& learner, const Shape& shape, Count path, const Logs& logs) {
+  std::vector<double> q(shape.triples());
+  std::vector<double> v(shape.cells());
+  for (int triple = 0; triple < std::ssize(q); ++triple) q[triple] = to_double(learner.q(triple));
+  for (int cell = 0; cell < std::ssize(v); ++cell) v[cell] = to_double(learner.v(cell));
+  logs.tables(path, shape, std::move(q), std::move(v));
+}
+
+template <Ordered Number>
 Play paths_of(const EpisodicMdp& mdp, const Settings& settings, Sampling sampling, const RunRequest& request,
               bool has_csv) {
   Schedule schedule = request.schedule;
@@ -37,31 +49,36 @@ Play paths_of(const EpisodicMdp& mdp, const Settings& settings, Sampling samplin
       type_of = request.trigger_types(mdp, simulation->parameters());
     for (const Rational& q : solve(mdp).q) q_star.push_back(to_double(q));
   }
-  return [=, &mdp, &request](Count path, const Logs& logs) -> Json {
-    Totals<Number> totals;
-    const auto show = [&](const Learner<Number>& learner) {
-      if (!logs.tables) return;
-      std::vector<double> q(mdp.shape.triples());
-      std::vector<double> v(mdp.shape.cells());
-      for (int triple = 0; triple < std::ssize(q); ++triple) q[triple] = to_double(learner.q(triple));
-      for (int cell = 0; cell < std::ssize(v); ++cell) v[cell] = to_double(learner.v(cell));
-      logs.tables(path, mdp.shape, std::move(q), std::move(v));
-    };
-    if (logs.trace)
-      totals = write_trace<Number>(mdp, *simulation, request.seed, path, logs.trace, request.most_rounds, show);
-    if (!logs.trace || logs.csv) {
+  return [=, &mdp, &request](Count path, const Logs& logs, Forecast::Meter& meter) -> Json {
+    PathTracer tracer(*simulation, request.seed, path);
+    // The run ends before its replay starts, so that one copy of a user's program serves both.
+    const Totals<Number> totals = [&] {
       auto run = simulation->start(Random(request.seed, path));
+      const Totals<Number>& so_far = run.totals();
       std::optional<RoundEnds> ends;
       std::function<void(const Broadcast&, const Counts&)> watch;
       if (logs.csv) watch = std::ref(ends.emplace(mdp.shape, type_of));
-      while (!run.is_over() && run.totals().rounds < request.most_rounds) {
-        run.play_round(watch);
-        if (ends) logs.csv(csv_row<Number>(path, run, *ends, q_star));
-        if (logs.progress && run.totals().rounds % 1024 == 0)
-          logs.progress(run.totals().episodes, simulation->parameters().t0 / mdp.shape.horizon);
+      if (logs.trace) meter.expect_replay();
+      std::size_t line_size = 0;
+      const double per_agent = 1.0 / simulation->parameters().agents;
+      while (!run.is_over() && so_far.rounds < request.most_rounds) {
+        const Counts& counts = run.play_round(watch);
+        if (logs.trace) {
+          tracer.watch(counts);
+          if (so_far.rounds >= 8 && std::has_single_bit<std::uint64_t>(so_far.rounds))
+            line_size = tracer.line_size(run, counts);
+          meter.add_bytes(line_size);
+        }
+        if (ends) meter.write(logs.csv, csv_row<Number>(path, run, *ends, q_star));
+        meter.reach(static_cast<double>(so_far.rounds), static_cast<double>(so_far.episodes) * per_agent);
       }
-      totals = run.totals();
-      if (!logs.trace) show(run.learner());
+      if (logs.tables) show_tables(run.learner(), mdp.shape, path, logs);
+      return so_far;
+    }();
+    if (logs.trace) {
+      meter.begin_replay();
+      tracer.write(mdp, logs.trace,
+                   [&](Count done, Count all) { meter.show(static_cast<double>(done) / static_cast<double>(all)); });
     }
     return {{"episodes", totals.episodes},
             {"rounds", totals.rounds},
@@ -71,8 +88,8 @@ Play paths_of(const EpisodicMdp& mdp, const Settings& settings, Sampling samplin
   };
 }
 
-Json exhaustive_result(const EpisodicMdp& mdp, const Settings& settings) {
-  const ExactLaw law = exact_law(mdp, settings);
+Json exhaustive_result(const EpisodicMdp& mdp, const Settings& settings, const Progress& progress) {
+  const ExactLaw law = exact_law(mdp, settings, progress);
   Json rounds;
   for (const auto& [count, probability] : law.rounds) rounds[std::to_string(count)] = to_text(probability);
   return {{"expected_regret", to_text(law.mean_regret)},
@@ -105,11 +122,22 @@ Player player_of(const EpisodicMdp& mdp, const RunRequest& request, bool has_csv
                     "trigger_state,trigger_action,trigger_visits,trigger_type\n"};
   if (exhaustive) {
     player.prepare = [&mdp, settings]() -> Play {
-      return [&mdp, settings](Count, const Logs&) { return exhaustive_result(mdp, settings); };
+      return [&mdp, settings](Count, const Logs& logs, Forecast::Meter&) {
+        return exhaustive_result(mdp, settings, logs.progress);
+      };
     };
     return player;
   }
-  player.seconds = forecast_seconds(mdp, parameters, sampling, exact, request.most_rounds);
+  const bool can_leap = sampling == Sampling::step && schedule.is_plain() && !request.has_worst_starts;
+  player.workload = {.paths = request.end - request.first,
+                     .course =
+                         [=, &mdp, most_rounds = request.most_rounds] {
+                           Course course = course_of(mdp, parameters, sampling);
+                           course.most_rounds = static_cast<double>(most_rounds);
+                           course.is_exact = exact;
+                           return course;
+                         },
+                     .remedy = exact ? "use `numbers` double" : (can_leap ? "use `sampler` leap" : "")};
   player.prepare = [=, &mdp, &request] {
     return (exact ? paths_of<Rational> : paths_of<double>)(mdp, settings, sampling, request, has_csv);
   };

@@ -79,29 +79,31 @@ Player player_of(const Mdp& mdp, const RunRequest& request, bool has_csv) {
 
 void simulate(const Mdp& mdp, const RunRequest& request, Wording wording, const Logs& logs) {
   const Player player = player_of(mdp, request, bool(logs.csv));
-  const Count paths = request.end - request.first;
-  if (request.approve) request.approve(static_cast<double>(paths) * player.seconds);
+
   const Play play = player.prepare();
   Json settings{{"version", version()}, {"seed", request.seed}};
   settings.update(player.settings);
   for (const auto& [name, value] : request.shown) settings[name] = value;
   settings["notes"] = request.notes;
-  if (wording == Wording::first_shard) logs.results(to_line(settings));
-  if (logs.csv) logs.csv(player.csv_header);
+  Forecast forecast(request.patience, {player.workload}, logs.progress);
+  const Logs gated{forecast.gate(logs.results), forecast.gate(logs.trace), forecast.gate(logs.csv), logs.progress,
+                   logs.tables};
+  if (wording == Wording::first_shard) gated.results(to_line(settings));
+  if (gated.csv) gated.csv(player.csv_header);
 
   ResultPrinter printer(wording == Wording::json, settings);
-  const Logs of_path{{}, logs.trace, logs.csv, paths == 1 ? logs.progress : Progress(), logs.tables};
   const Count batch = logs.csv || logs.trace ? 1 : paths_per_batch;
-  std::atomic<Count> done = 0;
   for (Count start = request.first; start < request.end; start += batch) {
     std::vector<Json> results(std::min(batch, request.end - start));
     in_parallel(std::ssize(results), [&](Count i) {
       results[i] = {{"path", start + i}};
-      results[i].update(play(start + i, of_path));
-      if (logs.progress && paths > 1) logs.progress(++done, paths);
+      Forecast::Meter meter(forecast, 0);
+      results[i].update(play(start + i, gated, meter));
+      meter.finish();
     });
-    for (const Json& result : results) logs.results(wording <= Wording::json ? printer(result) : to_line(result));
+    for (const Json& result : results) gated.results(wording <= Wording::json ? printer(result) : to_line(result));
   }
+  forecast.release();
 }
 
 trace::Sink shard_joiner(Wording wording, trace::Sink write) {

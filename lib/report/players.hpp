@@ -1,19 +1,20 @@
 #pragma once
 
 #include "fedq/report/player.hpp"
+#include "forecast.hpp"
 #include "line.hpp"
 
 namespace fedq::reports {
 
 /// Gives a path's result. Threads may call it together, with no logs.
-using Play = std::function<Json(Count path, const Logs& logs)>;
+using Play = std::function<Json(Count path, const Logs& logs, Forecast::Meter& meter)>;
 
 /// What differs between the kinds of run. The model and the request must outlive it.
 struct Player {
   Json settings;
   std::string csv_header;
-  double seconds = 0;             // a rough forecast for one path
-  std::function<Play()> prepare;  // solves the model, which can wait until the forecast is approved
+  Workload workload;
+  std::function<Play()> prepare;  // solves the model
 };
 
 Player player_of(const EpisodicMdp& mdp, const RunRequest& request, bool has_csv);

@@ -137,7 +137,7 @@ Sweep sweep(const std::vector<LoadedMdp>& models, const SweepRequest& request) {
   const bool is_episodic = std::holds_alternative<EpisodicMdp>(models.front().mdp);
   const std::vector blank(axis.values.size(), std::vector<double>(paths));
   std::deque<SweptPoint> points;  // a player refers to its run, which must not move
-  double seconds = 0;
+  std::vector<Workload> workloads;
   for (std::size_t series = 0; series < std::max<std::size_t>(1, request.algorithms.size()); ++series) {
     SweepSeries& row = result.series.emplace_back();
     for (const char* name : {is_episodic ? "regret" : "error", "rounds", "scalars"})
@@ -148,26 +148,33 @@ Sweep sweep(const std::vector<LoadedMdp>& models, const SweepRequest& request) {
         point.run = run_at(request, series, axis.values[value]);
         point.player = player_of(models[models.size() == 1 ? 0 : value].mdp, point.run);
       });
-      seconds += point.player.seconds * static_cast<double>(paths);
+      workloads.emplace_back(point.player.workload).point = quote(axis.name + '=' + to_text(axis.values[value]));
       row.algorithm = point.player.settings["algorithm"].get<std::string>();
       row.settings.push_back(settings_of(point));
     }
   }
-  if (request.run.approve) request.run.approve(seconds);
 
   in_parallel(std::ssize(points), [&](Count i) {
     points[i].play = at_point(axis, axis.values[points[i].value], points[i].player.prepare);
   });
-  const Count all = std::ssize(points) * paths;
-  std::atomic<Count> done = 0;
-  in_parallel(all, [&](Count i) {
-    const SweptPoint& point = points[i % std::ssize(points)];  // cheap and dear points alternate, for even progress
+  Forecast forecast(request.run.patience, std::move(workloads), request.progress);
+  in_parallel(std::ssize(points) * paths, [&](Count i) {
+    // Cheap and dear points alternate, for even progress. The last is mostly the dearest, and is measured first.
+    const std::size_t index = points.size() - 1 - i % points.size();
+    const SweptPoint& point = points[index];
     const Count path = i / std::ssize(points);
-    const Json totals =
-        at_point(axis, axis.values[point.value], [&] { return point.play(request.run.first + path, {}); });
+    Forecast::Meter meter(forecast, index);
+    Json totals;
+    try {
+      totals =
+          at_point(axis, axis.values[point.value], [&] { return point.play(request.run.first + path, {}, meter); });
+    } catch (const InputError&) {
+      forecast.throw_if_refused();  // which is no one point's fault
+      throw;
+    }
     for (Measure& measure : result.series[point.series].measures)
       measure.results[point.value][path] = as_number(totals[measure.name]);
-    if (request.progress) request.progress(++done, all);
+    meter.finish();
   });
   summarise(result, request);
   return result;

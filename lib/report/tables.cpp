@@ -133,12 +133,8 @@ std::string to_list(const std::vector<claims::Claim>& claims, bool markdown) {
   return text;
 }
 
-void write_solution(const LoadedMdp& loaded, bool json, const trace::Sink& write) {
-  const Solution solution = std::visit([](const auto& mdp) { return solve(mdp); }, loaded.mdp);
-  std::optional<OptimalSupport> support;
-  if (const auto* mdp = std::get_if<EpisodicMdp>(&loaded.mdp); mdp != nullptr && has_start_law(loaded))
-    support = optimal_support(*mdp, solution);
-  (json ? write_json : write_table)(loaded, solution, support, write);
+void write_solution(const LoadedMdp& loaded, const SolvedModel& solved, bool json, const trace::Sink& write) {
+  (json ? write_json : write_table)(loaded, solved.solution, solved.support, write);
 }
 
 }  // namespace fedq::reports

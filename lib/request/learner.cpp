@@ -113,7 +113,7 @@ void require_settings_for(const Mdp& mdp, const Request& request) {
 }
 
 void require_affordable(double seconds, std::string_view remedy, const Settings& settings) {
-  if (seconds < 3600 || settings.has(setting::allow_long)) return;
+  if (seconds < most_seconds || settings.has(setting::allow_long)) return;
   refuse("this would take about {:.2g} hours of one core; {}, or give `allow_long` to go ahead", seconds / 3600,
          remedy);
 }

@@ -20,7 +20,12 @@ claims::Overrides read_overrides(const Request& request, bool with_algorithm = t
 /// Refuses an algorithm or a setting that is for the other kind of model.
 void require_settings_for(const Mdp& mdp, const Request& request);
 
-/// Refuses a run that would take an hour or more, unless it was asked for. `remedy` names the settings that would help.
+/// Without `allow_long`.
+inline constexpr double most_seconds = 3600;
+inline constexpr double most_bytes = 1e10;  // of a trace and a CSV
+
+/// Refuses a check that would take an hour or more, unless it was asked for. `remedy` names the settings that would
+/// help.
 void require_affordable(double seconds, std::string_view remedy, const Settings& settings);
 
 /// Adds what a reader should know of the results of a user's own learner, if there is one.

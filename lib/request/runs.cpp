@@ -8,18 +8,7 @@
 namespace fedq::request {
 namespace {
 
-/// The settings that would shorten a run.
-std::string shorter_run(const Mdp& mdp, const reports::RunRequest& run) {
-  const bool exact = run.overrides.method == claims::Method::exact;
-  if (std::holds_alternative<DiscountedMdp>(mdp))
-    return exact ? "use `numbers` double" : "lower `paths`, `agents`, `c1` or `discount`";
-  return fmt::format("lower `episodes` or `paths`, stop early with `max_rounds`{}{}",
-                     exact ? ", use `numbers` double" : "",
-                     run.sampling == Sampling::step ? ", use `sampler` leap" : "");
-}
-
-/// The request must outlive the run.
-reports::RunRequest read_run(const Mdp& mdp, const Request& request, bool is_sweep) {
+reports::RunRequest read_run(const Request& request, bool is_sweep) {
   const Settings& settings = request.settings;
   const Count first = settings.get(setting::path).value_or(0);
   reports::RunRequest run{
@@ -38,9 +27,8 @@ reports::RunRequest read_run(const Mdp& mdp, const Request& request, bool is_swe
   for (const Setting& each : Group{setting::starts, setting::speeds, setting::max_rounds}) {
     if (const auto value = settings.text(each)) run.shown.emplace_back(shown_name(each.name), *value);
   }
-  run.approve = [&settings, cure = shorter_run(mdp, run)](double seconds) {
-    require_affordable(seconds, cure, settings);
-  };
+  if (!settings.has(setting::allow_long)) run.patience = {.seconds = most_seconds, .bytes = most_bytes};
+  if (!settings.program.empty()) run.patience.clock = reports::wall_seconds;
   return run;
 }
 
@@ -83,7 +71,7 @@ Simulated simulate(const Request& given, const Papers& papers, reports::Wording 
   const Settings& settings = request.settings;
   const LoadedMdp model = model_of(request, request.model ? "" : request.words.at(0));
   require_settings_for(model.mdp, request);
-  reports::RunRequest run = read_run(model.mdp, request, false);
+  reports::RunRequest run = read_run(request, false);
   const Count paths = run.end - run.first;
   if (settings.has(setting::trace_out) && paths > 1)
     refuse("`trace`: a trace holds one path; choose it with `path` I in place of `paths`");
@@ -116,7 +104,7 @@ Swept sweep(const Request& given) {
   const std::vector<Algorithm> algorithms = read_algorithms(request);
   require_settings_for(first, request);
   const reports::SweepRequest plan{
-      .axis = axis, .algorithms = algorithms, .run = read_run(first, request, true), .progress = request.progress};
+      .axis = axis, .algorithms = algorithms, .run = read_run(request, true), .progress = request.progress};
 
   io::Outputs outputs(request.words);
   const auto csv_name = settings.text(setting::sweep_csv);

@@ -39,23 +39,32 @@ Totals<Number> Simulation<Number>::play(Random random) const {
 }
 
 template <Ordered Number>
-void Simulation<Number>::write_trace(Random random, const trace::Sink& write, Count most_epochs) const {
+std::string Simulation<Number>::trace_header(Count epochs) const {
   const Parameters& p = parameters_;
-  const Count epochs = std::min(p.epochs, most_epochs);
-  write(trace::to_line({.algorithm = std::string(trace::robust_algorithm),
-                        .agents = p.agents,
-                        .alpha = p.alpha,
-                        .buckets = buckets_,
-                        .q0 = p.q0,
-                        .mdp = mdp_,
-                        .rounds = epochs,
-                        .aggregator = p.has_own_aggregator ? aggregator_.name() : ""}));
+  return trace::to_line({.algorithm = std::string(trace::robust_algorithm),
+                         .agents = p.agents,
+                         .alpha = p.alpha,
+                         .buckets = buckets_,
+                         .q0 = p.q0,
+                         .mdp = mdp_,
+                         .rounds = epochs,
+                         .aggregator = p.has_own_aggregator ? aggregator_.name() : ""});
+}
+
+template <Ordered Number>
+std::string Simulation<Number>::Run::trace_line() const {
+  if (diverged_) refuse("in epoch {} the aggregate is not a number, so a trace would have no Q", rounds_);
+  return to_line(shared_->parameters_.shape, epoch_);
+}
+
+template <Ordered Number>
+void Simulation<Number>::write_trace(Random random, const trace::Sink& write, Count most_epochs) const {
+  const Count epochs = std::min(parameters_.epochs, most_epochs);
+  write(trace_header(epochs));
   Run run = start(random);
   for (Count played = 0; played < epochs; ++played) {
-    const trace::Epoch<Number>& epoch = run.play_epoch(true);
-    if (run.has_diverged())
-      refuse("in epoch {} the aggregate is not a number, so a trace would have no Q", run.totals().rounds);
-    write(to_line(p.shape, epoch));
+    run.play_epoch(true);
+    write(run.trace_line());
   }
 }
 
@@ -93,13 +102,14 @@ void Simulation<Number>::Run::collect_messages(int pair, const std::vector<Numbe
 }
 
 template <Ordered Number>
-const trace::Epoch<Number>& Simulation<Number>::Run::play_epoch(bool keep_counts) {
+const trace::Epoch<Number>& Simulation<Number>::Run::play_epoch(bool keep_counts, const Progress& progress) {
   const Parameters& p = shared_->parameters_;
   epoch_.counts.assign(p.agents, std::nullopt);
   if (keep_counts) std::fill(epoch_.counts.begin() + p.byzantine, epoch_.counts.end(), Moves());
   const std::vector<Number> values = greedy_values(p.shape, epoch_.q);  // no local updates within an epoch
   for (int pair = 0; pair < p.shape.pairs(); ++pair) {
     throw_if_cancelled();
+    if (progress && pair > 0) progress(pair, p.shape.pairs());
     if (!p.shape.has(pair)) continue;
     collect_messages(pair, values);
     const Message<Number> aggregate =

@@ -1,6 +1,6 @@
 #include "call.hpp"
 #include "convert.hpp"
-#include "fedq/mdp/solution.hpp"
+#include "fedq/mdp/solved.hpp"
 #include "fedq/number/real.hpp"
 
 // What a model holds, and its solution.
@@ -51,18 +51,8 @@ py::object availability_of(const Model& model) {
   return to_array(available);
 }
 
-struct SolvedModel {
-  Solution solution;
-  std::optional<OptimalSupport> support;
-};
-
 SolvedModel solved_model(const Model& model) {
-  return call("solve", [&] {
-    SolvedModel solved{std::visit([](const auto& mdp) { return solve(mdp); }, model.mdp())};
-    if (const auto* mdp = std::get_if<EpisodicMdp>(&model.mdp()); mdp != nullptr && !mdp->initial.empty())
-      solved.support = optimal_support(*mdp, solved.solution);
-    return solved;
-  });
+  return call("solve", [&](const Progress& progress) { return solve_whole(model.mdp(), progress); });
 }
 
 py::object gaps_of(const SolvedModel& solved) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "fedq/core/progress.hpp"
 #include "fedq/episodic/parameters.hpp"
 
 namespace fedq {
@@ -14,6 +15,7 @@ struct RunVisitor {
   /// After a round. Returns the new mark.
   std::function<Count(Count mark, const Policy&, const Counts&, const Learner<Rational>&)> on_round;
   std::function<void(Count mark, Count rounds, const Rational& chance)> on_end;
+  Progress progress;
 };
 
 /// Refuses all but tiny cases.
@@ -26,6 +28,6 @@ struct ExactLaw {
   std::map<Count, Rational> rounds;  // the law of K
 };
 
-ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings);
+ExactLaw exact_law(const EpisodicMdp& mdp, const Settings& settings, const Progress& progress = {});
 
 }  // namespace fedq

@@ -18,7 +18,6 @@ trace::Header header_of(const EpisodicMdp& mdp, const Parameters& parameters, Co
 /// all can have one form of samples.
 template <Ordered Number>
 Totals<Number> write_trace(const EpisodicMdp& mdp, const Simulation<Number>& simulation, std::uint64_t seed, Count path,
-                           const trace::Sink& write, Count most_rounds = limits::steps,
-                           const std::function<void(const Learner<Number>&)>& at_end = {});
+                           const trace::Sink& write, Count most_rounds = limits::steps);
 
 }  // namespace fedq

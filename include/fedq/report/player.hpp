@@ -4,6 +4,7 @@
 #include "fedq/episodic/round_ends.hpp"
 #include "fedq/episodic/simulation.hpp"
 #include "fedq/report/json.hpp"
+#include "fedq/report/patience.hpp"
 #include "fedq/trace/writer.hpp"
 
 namespace fedq::reports {
@@ -21,7 +22,7 @@ struct RunRequest {
   Given shown;  // beside the settings
   std::vector<std::string> notes;
   std::function<TriggerType(const EpisodicMdp&, const Parameters&)> trigger_types;  // for the CSV
-  std::function<void(double seconds)> approve;  // is given a rough forecast for one core, and may throw
+  Patience patience;
 };
 
 /// Where the results go. Only `results` must be given.

@@ -24,7 +24,7 @@ std::vector<LoadedMdp> models_along(const Axis& axis, const std::string& source,
 struct SweepRequest {
   Axis axis;
   std::vector<Algorithm> algorithms;           // by default that of `run`
-  RunRequest run{.end = default_sweep_paths};  // at every point; `approve` is asked once, for them all
+  RunRequest run{.end = default_sweep_paths};  // at every point; its patience is for them all
   Progress progress;
 };
 

@@ -2,6 +2,7 @@
 
 #include "fedq/claims/claim.hpp"
 #include "fedq/mdp/file.hpp"
+#include "fedq/mdp/solved.hpp"
 #include "fedq/trace/writer.hpp"
 
 namespace fedq::reports {
@@ -9,7 +10,7 @@ namespace fedq::reports {
 /// Each claim with its source, statement and conditions.
 std::string to_list(const std::vector<claims::Claim>& claims, bool markdown = false);
 
-/// Solves a model, and writes the solution as a table or, whole and exact, as JSON.
-void write_solution(const LoadedMdp& loaded, bool json, const trace::Sink& write);
+/// Writes the solution as a table or, whole and exact, as JSON.
+void write_solution(const LoadedMdp& loaded, const SolvedModel& solved, bool json, const trace::Sink& write);
 
 }  // namespace fedq::reports

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fedq/core/progress.hpp"
 #include "fedq/mdp/solution.hpp"
 #include "fedq/robust/parameters.hpp"
 #include "fedq/trace/writer.hpp"
@@ -29,6 +30,8 @@ class Simulation {
   [[nodiscard]] const Solution& solution() const { return solution_; }
   /// Refuses a path on which an aggregate is not a number.
   void write_trace(Random random, const trace::Sink& write, Count most_epochs = limits::steps) const;
+  /// The first line of a trace of so many epochs.
+  [[nodiscard]] std::string trace_header(Count epochs) const;
   /// X5, if its hypotheses are met.
   [[nodiscard]] std::optional<Real> bound() const;
 
@@ -56,7 +59,9 @@ class Simulation<Number>::Run {
   [[nodiscard]] bool has_diverged() const { return diverged_; }
 
   /// The result lasts until the next call. It has the honest agents' counts only if `keep_counts`.
-  const trace::Epoch<Number>& play_epoch(bool keep_counts = false);
+  const trace::Epoch<Number>& play_epoch(bool keep_counts = false, const Progress& progress = {});
+  /// Of the last epoch, which must have kept its counts. Refuses one whose aggregate is not a number.
+  [[nodiscard]] std::string trace_line() const;
 
   /// The last epoch's aggregate, by pair.
   [[nodiscard]] const std::vector<Number>& aggregates() const { return aggregates_; }

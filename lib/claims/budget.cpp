@@ -164,9 +164,8 @@ double forecast_seconds(const CheckRequest& request) {
     if (!request.has_claims_on(any)) continue;
     if (const Case* on = any.get<Case>()) {  // one that leaves its paths open keeps to the budget
       const bool is_ours = !is_slow(on->settings.algorithm);
-      double each =
-          (is_ours ? overhead : 1) * forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings), Sampling::leap,
-                                                      false, most_rounds * (on->is_long ? long_factor : 1));
+      double each = (is_ours ? overhead : 1) * forecast_seconds(on->mdp, resolve(on->mdp.shape, on->settings),
+                                                                most_rounds * (on->is_long ? long_factor : 1));
       if (is_ours && on->is_long)
         each = std::min(each, seconds_per_work * long_factor * most_work_per_path);  // then it is cut
       seconds += static_cast<double>(on->paths) * each;
@@ -176,7 +175,7 @@ double forecast_seconds(const CheckRequest& request) {
                      std::min(most_work_per_path, work_of_episodes(*on, std::min(episodes, most_work_per_path))));
     } else if (const RobustCase* on = any.get<RobustCase>()) {
       seconds += static_cast<double>(std::max<Count>(1, on->paths)) * (1 + overhead / on->settings.agents) *
-                 forecast_seconds(on->mdp, resolve(on->mdp, on->settings), false);
+                 forecast_seconds(on->mdp, resolve(on->mdp, on->settings));
     }
   }
   return seconds;

@@ -4,8 +4,7 @@
 
 namespace fedq {
 
-double forecast_seconds(const EpisodicMdp& mdp, const Parameters& parameters, Sampling sampling, bool exact,
-                        Count most_rounds) {
+double forecast_seconds(const EpisodicMdp& mdp, const Parameters& parameters, Count most_rounds) {
   const double horizon = mdp.shape.horizon;
   const double agents = parameters.agents;
   const auto span = static_cast<double>(parameters.span());
@@ -21,17 +20,14 @@ double forecast_seconds(const EpisodicMdp& mdp, const Parameters& parameters, Sa
       episodes, kept.doubling_trigger ? doublings : (kept.paper_trigger || !kept.paper_rate ? exploring : episodes));
   const double rounds = std::min(all_rounds, static_cast<double>(most_rounds));
   const double steps = agents * horizon * (rounds < all_rounds / 4 ? rounds : episodes);
-  const double draws = sampling == Sampling::step ? steps : std::min(steps, rounds * agents * edges * 10);
+  const double draws = std::min(steps, rounds * agents * edges * 10);
   const double switches = std::min(rounds, exploring);
   const double planning =
       kept.model_based ? rounds * edges * mdp.shape.actions * (kept.byzantine_robust ? agents : 1) : 0;
   const double seconds = draws * 1e-8 + rounds * agents * horizon * 2e-8 + switches * edges * 1e-9 + planning * 3e-9;
   if (const auto& stated = parameters.algorithm->seconds_per_round)
     return seconds + rounds * stated(mdp.shape, parameters.agents);
-  if (!exact) return seconds;
-  // Fractions lengthen with every round, and a gcd costs about the 1.6th power of their length.
-  const double words = rounds * std::log2(1 + horizon) / 6;
-  return seconds + std::min(draws, rounds * agents * edges) * (1e-6 + 2e-8 * std::pow(words, 1.6));
+  return seconds;
 }
 
 }  // namespace fedq

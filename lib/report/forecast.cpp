@@ -16,8 +16,8 @@ constexpr double share_of_first_pass = 0.2;
 
 std::string as_duration(double seconds) {
   const double hours = seconds / 3600;
-  if (hours < 48) return fmt::format("{:.2g} hours", hours);
-  return hours < 24 * 99 ? fmt::format("{:.0f} days", hours / 24) : fmt::format("{:.2g} years", hours / 24 / 365);
+  if (hours < 48) return fmt::format("{:.{}f} hours", hours, hours < 10 ? 1 : 0);
+  return hours < 24 * 730 ? fmt::format("{:.0f} days", hours / 24) : fmt::format("{:.2g} years", hours / 24 / 365);
 }
 
 /// Rounded down to one digit.

@@ -115,8 +115,8 @@ std::vector<claims::Case> cases_for_least_c(const CheckPlan& plan, const Papers&
     apply(overrides, on);
     const Parameters parameters = resolve(on.mdp.shape, on.settings);
     const auto paths = static_cast<double>(10 * papers.paths_for_least_c(parameters.delta));
-    require_affordable(paths * forecast_seconds(on.mdp, parameters, Sampling::leap, false, limits::steps),
-                       "lower `episodes` or raise `delta`", request.settings);
+    require_affordable(paths * forecast_seconds(on.mdp, parameters, limits::steps), "lower `episodes` or raise `delta`",
+                       request.settings);
   }
   return cases;
 }

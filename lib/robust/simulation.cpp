@@ -135,13 +135,11 @@ Totals<Number> Simulation<Number>::Run::totals() const {
 template class Simulation<double>;
 template class Simulation<Rational>;
 
-double forecast_seconds(const DiscountedMdp& mdp, const Parameters& parameters, bool exact) {
+double forecast_seconds(const DiscountedMdp& mdp, const Parameters& parameters) {
   double draws = 0;
   for (const auto& law : mdp.transitions)
     draws += static_cast<double>(std::min(std::ssize(law), parameters.epoch_length));
-  const auto epochs = static_cast<double>(parameters.epochs);
-  // Each epoch adds about a word to a denominator, and a gcd costs about the 1.6th power of the length.
-  return epochs * parameters.agents * draws * (exact ? 1e-6 + 1e-8 * std::pow(epochs, 1.6) : 3e-8);
+  return static_cast<double>(parameters.epochs) * parameters.agents * draws * 3e-8;
 }
 
 }  // namespace fedq::robust

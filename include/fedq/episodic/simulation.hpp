@@ -85,8 +85,7 @@ void validate(const Broadcast& broadcast, const Shape& shape);
 /// An adversary that starts every episode in the state where the policy loses most.
 Schedule worst_starts(const EpisodicMdp& mdp);
 
-/// A rough forecast of one path's seconds on one core. It decides only whether to ask before a long run.
-double forecast_seconds(const EpisodicMdp& mdp, const Parameters& parameters, Sampling sampling, bool exact,
-                        Count most_rounds);
+/// A rough forecast of one path's seconds on one core, in doubles, for `check`, whose budgets read no clock.
+double forecast_seconds(const EpisodicMdp& mdp, const Parameters& parameters, Count most_rounds);
 
 }  // namespace fedq

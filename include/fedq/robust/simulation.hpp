@@ -81,7 +81,7 @@ class Simulation<Number>::Run {
   bool diverged_ = false;
 };
 
-/// A rough forecast of one path's seconds on one core. It decides only whether to ask before a long run.
-double forecast_seconds(const DiscountedMdp& mdp, const Parameters& parameters, bool exact);
+/// A rough forecast of one path's seconds on one core, in doubles, for `check`, whose budgets read no clock.
+double forecast_seconds(const DiscountedMdp& mdp, const Parameters& parameters);
 
 }  // namespace fedq::robust

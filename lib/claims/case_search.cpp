@@ -85,7 +85,8 @@ std::optional<AnyCase> summit_of(const CheckRequest& request, const Claim& claim
   Random random(request.seed, 0, 1);
   if (Random probe = random; !from.mutated(probe)) return std::nullopt;
   std::shared_ptr<const Source> best;
-  for (double top = height(attempt(from.subject())); walk.budget > 0;) {
+  const auto can_still_climb = [&](const Tried&) { return walk.budget > 0; };
+  for (double top = height(walk.attempt(from.subject(), can_still_climb)); walk.budget > 0;) {
     const auto next = attempt((best ? *best : from).mutated(random).value());
     if (height(next) < std::max(top, 0.0)) continue;  // level moves are taken, to cross plateaus
     top = height(next);

@@ -112,10 +112,11 @@ Checked check(const Request& request, const Papers& papers) {
   const Settings& settings = request.settings;
   settings.with_jobs([&] {
     const CheckPlan plan = plan_check(request, papers);
-    require_affordable(
-        forecast_seconds(plan.check),
-        fmt::format("lower `paths`, `agents` or `discount`{}", request.has_shards ? ", or split it with `shard`" : ""),
-        settings);
+    const bool is_discounted = plan.request.model && std::holds_alternative<DiscountedMdp>(plan.request.model->mdp);
+    require_affordable(forecast_seconds(plan.check),
+                       fmt::format("lower `paths`, `agents` or `{}`{}", is_discounted ? "discount" : "episodes",
+                                   request.has_shards ? ", or split it with `shard`" : ""),
+                       settings);
     cases_for_least_c(plan, papers);  // refused now, if at all, and not after the work
     std::vector<std::string> inputs = settings.traces;
     if (const auto source = settings.text(setting::mdp)) inputs.push_back(*source);

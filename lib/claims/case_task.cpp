@@ -7,6 +7,7 @@ namespace fedq::claims {
 namespace {
 
 constexpr Count most_pieces = 16;
+constexpr Count failures_of_a_piece = 2;
 constexpr Count longest_shown_path = 16;
 
 Setting setting_of(const RunKind& kind, const CommonFacts& facts) {
@@ -74,14 +75,16 @@ class CaseTask final : public Task {
     std::vector<Tally> tallies(judged.size());
     for (Count index = first; index < end && defect.empty(); ++index) {
       std::vector<const OnAnyRuns*> bodies;
-      const auto is_due = [&](int claim) { return !body(claim).once_per_case || index == only.value_or(0); };
-      for (const int claim : judged) {
-        if (is_due(claim)) bodies.push_back(&body(claim));
+      std::vector<std::size_t> due;
+      for (std::size_t i = 0; i < judged.size(); ++i) {
+        if ((body(judged[i]).once_per_case && index != only.value_or(0)) || has_failed_enough(judged[i], tallies[i]))
+          continue;
+        due.push_back(i);
+        bodies.push_back(&body(judged[i]));
       }
+      if (due.empty()) break;
       PathCheck check(request_, *source_, index, bodies);
-      for (std::size_t i = 0; i < tallies.size(); ++i) {
-        if (is_due(judged[i])) check.add_to(tallies[i], body(judged[i]), !source_->weights.empty() && !only);
-      }
+      for (const std::size_t i : due) check.add_to(tallies[i], body(judged[i]), !source_->weights.empty() && !only);
     }
     return tallies;
   }
@@ -144,6 +147,12 @@ class CaseTask final : public Task {
 
  private:
   [[nodiscard]] const OnAnyRuns& body(int claim) const { return *request_.claims[claim].on_runs(); }
+
+  /// One failure refutes a sure claim, and each further one costs a replay in finer numbers.
+  [[nodiscard]] bool has_failed_enough(int claim, const Tally& tally) const {
+    return tally.failed >= failures_of_a_piece && source_->can_sharpen && source_->weights.empty() &&
+           request_.claims[claim].kind == Kind::sure && deltas_on(body(claim), source_->facts()) == 0;
+  }
 
   [[nodiscard]] Witness witness_on(const Source& source, std::string what, std::optional<Count> path) const {
     if (const std::string file = path ? source.file_of(*path) : ""; !file.empty()) what += " in " + file;

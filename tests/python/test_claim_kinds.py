@@ -149,3 +149,9 @@ def nothing(path, judge):
 def test_a_bad_definition_is_refused(define, words):
     with pytest.raises((TypeError, fedq.InputError), match=words):
         define()
+
+
+def test_a_refuted_sure_claim_is_not_confirmed_on_every_path():
+    settings = {**DOUBLES, "episodes": 5, "paths": 160}
+    result = judged(lambda path, judge: judge.at_most(path.rounds.episodes, 1), settings)
+    assert result.verdict == "refuted" and result.paths == 32

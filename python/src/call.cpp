@@ -105,17 +105,6 @@ void end_calls() {
   }
 }
 
-/// Turns `max-visits` into `max_visits`.
-std::string with_argument_names(std::string message) {
-  for (std::size_t open = message.find('`'); open != std::string::npos; open = message.find('`', open + 1)) {
-    const std::size_t close = message.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_", open + 1);
-    if (close == std::string::npos || message[close] != '`') continue;
-    std::replace(&message[open], &message[close], '-', '_');
-    open = close;
-  }
-  return message;
-}
-
 }  // namespace
 
 void guarded(std::string_view label, const std::function<void(const Progress&)>& work) {
@@ -196,7 +185,7 @@ void bind_call(py::module_& module) {
     try {
       std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
-      const std::string message = with_argument_names(error.what());
+      const std::string_view message = error.what();
       const auto text = py::reinterpret_steal<py::object>(
           PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "backslashreplace"));
       PyErr_SetObject(input_error, text.ptr());

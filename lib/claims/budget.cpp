@@ -95,14 +95,13 @@ void drop_hopeless_rungs(std::vector<AnyCase>& cases) {
   bool is_hopeless = false;
   for (const AnyCase& any : cases) {
     const Case* rung = any.rung ? any.get<Case>() : nullptr;
-    if (rung == nullptr || !is_slow(rung->settings.algorithm)) {
-      kept.push_back(any);
-    } else if (std::exchange(ladder, any.rung->name) != any.rung->name) {
+    const bool is_fast = rung == nullptr || !is_slow(rung->settings.algorithm);
+    if (!is_fast && std::exchange(ladder, any.rung->name) != any.rung->name) {
       Case lowest = *rung;
       is_hopeless = pilot(lowest, most_work_per_path, lowest.most_rounds).episodes < lowest.settings.episodes;
       if (is_hopeless) lowest.paths = 1;
       kept.emplace_back(std::move(lowest)).rung = any.rung;
-    } else if (!is_hopeless) {
+    } else if (is_fast || !is_hopeless) {
       kept.push_back(any);
     }
   }

@@ -42,7 +42,8 @@ Rows exponent_table(const Report& report) {
   for (const Result& result : report.results) {
     std::map<std::string, const Climb*> hardest;
     for (const Climb& climb : result.ladders) {
-      if (!result.claim.exponents.empty() && !result.claim.exponents.contains(climb.scale())) continue;
+      const bool is_stated = result.claim.exponents.empty() || result.claim.exponents.contains(climb.scale());
+      if (!is_stated && climb.trend != Trend::growing) continue;
       if (std::ranges::count(rows.front(), climb.scale()) == 0) rows.front().push_back(climb.scale());
       const Climb*& best = hardest[climb.scale()];
       if (best == nullptr || climb.judged.slope > best->judged.slope) best = &climb;

@@ -48,8 +48,11 @@ std::vector<Group> built_in_groups(Effort effort) {
   for (const auto cases : {fedq_advantage_cases, byzan_ucbvi_cases, fed_ucbvi_cases}) add(cases());
   for (const auto ladders : {gap_dependent_ladders, worst_case_ladders, robust_fed_q_ladders})
     std::ranges::move(ladders(), std::back_inserter(groups));
-  std::ranges::stable_partition(groups, [](const Group& group) { return of_a_rival(group.front()) == nullptr; });
-  return groups;
+  const auto is_a_rivals = [](const Group& group) { return of_a_rival(group.front()) != nullptr; };
+  std::vector<Group> ordered;
+  std::ranges::remove_copy_if(groups, std::back_inserter(ordered), is_a_rivals);
+  std::ranges::copy_if(groups, std::back_inserter(ordered), is_a_rivals);
+  return ordered;
 }
 
 /// Whether one of FedQ's cases or rungs says anything of the user's learner.

@@ -122,7 +122,9 @@ std::vector<Slip> update_slips() {
       {"agents-sorted-as-text", "agents sorted as text, so that 10 comes before 2", remedy::many_agents, federated,
        order,
        [](Attempt& a) {
-         std::ranges::stable_sort(a.samples, {}, [](const Sample& s) { return std::to_string(s.agent); });
+         std::multimap<std::string, Sample> by_name;  // which keeps each agent's order
+         for (const Sample& sample : a.samples) by_name.emplace(std::to_string(sample.agent), sample);
+         std::ranges::transform(by_name, a.samples.begin(), [](const auto& named) { return named.second; });
        },
        [](const Parameters& p, const UpdateInputs& in) { return p.agents > 10 && is_in_case_1(p, in); }},
       {"last-agent-ignored", "a server that leaves out the last agent's reports", remedy::longer, federated, order,

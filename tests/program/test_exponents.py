@@ -14,3 +14,8 @@ def test_json_gives_each_ladder_with_its_band():
 
 def test_a_length_of_ones_own_leaves_the_ladders_out_and_says_so():
     assert "no ladder was climbed" in shell("fedq check rfq-speedup --samples 1e9 --paths 700").stdout
+
+
+def test_the_table_shows_the_ladder_that_outgrew_a_claim():
+    lines = shell("fedq check table-1-ucbvi-code-regret").stdout.split("exponents:")[1].splitlines()
+    assert "ln T" in lines[1] and "+1" in lines[2]

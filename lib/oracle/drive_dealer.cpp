@@ -21,7 +21,9 @@ std::optional<Counts> Dealer::round(const trace::Answer& answer) {
   for (Moves& moves : counts) {
     moves = trace::with_last_moves(kernel_, answer.policy, moves, random_);
     for (const Move& move : moves) {
-      if ((visits_[shape.triple(move.from, answer.policy[move.from])] += move.count) > trial_.visits) return {};
+      Count& visits = visits_[shape.triple(move.from, answer.policy[move.from])];
+      visits += move.count;
+      if (visits > trial_.visits) return {};
     }
   }
   return counts;

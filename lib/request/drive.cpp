@@ -74,7 +74,7 @@ Driven drive(const Request& request, const oracle::Starter<trace::Served>& serve
 std::string to_json(const Driven& driven) { return reports::to_json(driven.drive, driven.trace_file); }
 
 std::string describe(const Driven& driven) {
-  const std::string text = describe(driven.drive);
+  std::string text = describe(driven.drive);
   if (driven.trace_file.empty()) return text;
   return fmt::format("{}{} {}\n", text,
                      driven.drive.failure.empty() ? "its trace is" : "the lines that it was sent are in",

@@ -185,7 +185,7 @@ void bind_call(py::module_& module) {
     try {
       std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
-      const std::string_view message = error.what();
+      const std::string message = error.what();
       const auto text = py::reinterpret_steal<py::object>(
           PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "backslashreplace"));
       PyErr_SetObject(input_error, text.ptr());

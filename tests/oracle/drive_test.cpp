@@ -52,7 +52,7 @@ class FaultyLearner final : public Learner<double> {
 };
 
 template <class Mistake>
-Algorithm learner_with(auto make, Mistake mistake) {
+Algorithm learner_with(auto make, const Mistake& mistake) {
   return own_algorithm("faulty", [=](const EpisodicMdp& mdp, const Parameters& p) {
     return LearnerMaker<double>([=] {
       return std::make_unique<FaultyLearner>(

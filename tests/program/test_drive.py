@@ -126,6 +126,10 @@ def test_clears_random_tie_breaks_and_float32():
     (ROBUST, "serve", "message", 'mdp["discount"] * ', ""),
     (ROBUST, "serve", "message", 'mdp["rewards"] + ', 'mdp["rewards"] - q + '),
     (ROBUST, "serve", "message", "q.max(axis=1)", "q.min(axis=1)"),
+    (ROBUST, "serve", "message", 'mdp["rewards"] + mdp["discount"] * (counts @ q.max(axis=1)) / np.sum(counts, 2)',
+     'q + alpha * (mdp["rewards"] + mdp["discount"] * (counts @ q.max(axis=1)) / np.sum(counts, 2) - q)'),
+    (ROBUST, "serve", "message", "counts @ q.max(axis=1)", 'counts @ (q + alpha * (mdp["rewards"] - q)).max(axis=1)'),
+    (HOEFFDING, "play", "sampling", "<= draws[h]).sum(axis=1)", "<= draws[h]).sum(axis=1) * (rows[h, states, 0] > 0)"),
     (ROBUST, "serve", "message", "q.max(axis=1)", "np.maximum(0, q.max(axis=1))"),
 ])
 def test_catches_and_shrinks(algorithm, mode, rule, old, new):

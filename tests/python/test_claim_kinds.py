@@ -78,7 +78,8 @@ def test_a_discounted_failure_is_confirmed_on_its_first_epochs():
         judge.at_most(path.epochs.error, 0)
         lengths.append(len(path.epochs))
 
-    assert judged(check, {**FOREST, "numbers": "double", "paths": None, "path": 0}, on="discounted").counterexample
+    in_order = {**FOREST, "numbers": "double", "paths": None, "path": 0, "jobs": 1}  # there are several cases
+    assert judged(check, in_order, on="discounted").counterexample
     assert lengths[0] > 10 and lengths[1] == 1
 
 

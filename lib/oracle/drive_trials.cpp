@@ -6,6 +6,7 @@
 #include "fedq/episodic/tracing.hpp"
 #include "fedq/mdp/families.hpp"
 #include "fedq/number/text.hpp"
+#include "fedq/robust/server.hpp"
 #include "findings.hpp"
 #include "mdp/edits.hpp"
 
@@ -42,7 +43,7 @@ EpisodicMdp near_ties(const Rational& tolerance) {
   return mdp;
 }
 
-/// No two of H, S, A, M, c and iota are equal, and none is 1, unless that is the point of the run. A small c lets V
+/// In the first three, no two of H, S, A, M, c and iota are equal, and none is 1. A small c lets V
 /// fall below H soon. The variance branch of (17) needs t / iota past about H^4 S A M, so some iotas are tiny.
 std::vector<Trial> episodic_trials(const DriveRequest& request, Count most) {
   std::uint64_t next_seed = request.seed * 64;
@@ -102,8 +103,10 @@ trace::Buckets shuffled_buckets(int agents, int count, Random random) {
   std::vector<int> order(agents);
   std::iota(order.begin(), order.end(), 0);
   for (int i = agents - 1; i > 0; --i) std::swap(order[i], order[random.below(i + 1)]);
-  trace::Buckets buckets(std::min(count, agents));
-  for (int i = 0; i < agents; ++i) buckets[i % buckets.size()].push_back(order[i]);
+  trace::Buckets buckets = robust::deal_buckets(agents, std::min(count, agents));
+  for (std::vector<int>& bucket : buckets) {
+    for (int& agent : bucket) agent = order[agent];
+  }
   return buckets;
 }
 

@@ -5,13 +5,13 @@
 #include "fedq/io/output.hpp"
 #include "fedq/report/json.hpp"
 #include "fedq/report/junit.hpp"
+#include "learner.hpp"
 
 namespace fedq::request {
 namespace {
 
 oracle::Drive drive_in_its_mode(const Request& request, const oracle::DriveRequest& what,
-                                const oracle::Starter<trace::Served>& served) {
-  const bool plays = request.settings.text(setting::mode) == "play";
+                                const oracle::Starter<trace::Served>& served, bool plays) {
   if (served && plays) refuse("`mode` play needs a command, since a class is handed its counts");
   if (served) return oracle::drive(what, served, request.progress);
   if (request.settings.program.empty()) refuse("give the learner to drive, as `learner`");
@@ -46,10 +46,9 @@ Driven drive(const Request& request, const oracle::Starter<trace::Served>& serve
   if (!settings.has(setting::driven_algorithm))
     refuse("say which algorithm the learner is meant to be, as `algorithm`");
   settled(request, "drive");
-  std::ignore = settings.get(setting::mode);
-  std::vector<std::string_view> names = algorithm_names();
-  names.push_back(trace::robust_algorithm);
-  const oracle::DriveRequest what{std::string(names.at(settings.choice(setting::driven_algorithm, names).value())),
+
+  const bool plays = settings.get(setting::mode) == 1;
+  const oracle::DriveRequest what{std::string(known_algorithm(settings.text(setting::driven_algorithm).value_or(""))),
                                   settings.get(setting::verify_tolerance), settings.get(setting::max_visits),
                                   settings.seed()};
   io::Outputs outputs(settings.program);
@@ -58,7 +57,7 @@ Driven drive(const Request& request, const oracle::Starter<trace::Served>& serve
   const auto chosen_folder = settings.text(setting::save_failure);
   if (chosen_folder) io::require_folder(*chosen_folder);
 
-  Driven driven{drive_in_its_mode(request, what, served)};
+  Driven driven{drive_in_its_mode(request, what, served, plays)};
   oracle::Drive& drive = driven.drive;
   if (const auto folder = chosen_folder ? chosen_folder : usual_folder; folder && !drive.trace.empty())
     driven.trace_file = save_failing_run(drive, *folder);

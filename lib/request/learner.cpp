@@ -33,14 +33,18 @@ reports::Given learner_settings(const Settings& settings) {
   return given;
 }
 
-std::optional<Algorithm> algorithm_named(const std::string& name, const Request& request) {
-  if (request.learner) return request.learner->labelled(name);
-  if (request.has_own_learner()) return program_algorithm(name, command_of(request.settings));
+std::string_view known_algorithm(const std::string& name) {
   std::vector<std::string_view> names = algorithm_names();
   names.push_back(trace::robust_algorithm);
   Settings one;
   one.set(setting::algorithm, name);
-  return find_algorithm(names[one.choice(setting::algorithm, names).value_or(0)]);
+  return names[one.choice(setting::algorithm, names).value_or(0)];
+}
+
+std::optional<Algorithm> algorithm_named(const std::string& name, const Request& request) {
+  if (request.learner) return request.learner->labelled(name);
+  if (request.has_own_learner()) return program_algorithm(name, command_of(request.settings));
+  return find_algorithm(known_algorithm(name));
 }
 
 claims::Overrides read_overrides(const Request& request, bool with_algorithm) {

@@ -32,4 +32,7 @@ void require_affordable(double seconds, std::string_view remedy, const Settings&
 void note_learner(const Request& request, std::vector<std::string>& notes);
 void note_learner(const Request& request, const claims::Report& report, std::vector<std::string>& notes);
 
+/// Refuses a name that is neither in the table nor Robust Fed-Q's.
+std::string_view known_algorithm(const std::string& name);
+
 }  // namespace fedq::request
